@@ -1,0 +1,18 @@
+//! The stated limits. Past one, the answer is a quick refusal that names it.
+
+/// The size of one BPMN file or definition document, in bytes of UTF-8.
+pub const FILE_BYTES: usize = 64 * 1024 * 1024;
+/// Flow nodes and sequence flows in one file.
+pub const FILE_ELEMENTS: usize = 200_000;
+/// Subprocesses inside one another in one file.
+pub const FILE_DEPTH: usize = 256;
+/// The nesting of an expression, and of a variable's value.
+pub const VALUE_DEPTH: usize = 100;
+/// The variables of one call, and a value that an expression computes, in bytes of JSON.
+pub const VALUE_BYTES: usize = 16 * 1024 * 1024;
+/// Members of one multi-instance activity.
+pub const LOOP_MEMBERS: u32 = 1_000_000;
+/// Scopes inside one another at run time.
+pub const SCOPE_DEPTH: u32 = 10_000;
+/// Element visits without waiting. Expression steps draw on the same budget.
+pub const VISITS_WITHOUT_WAITING: u32 = 1_500_000;

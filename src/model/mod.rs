@@ -1,0 +1,19 @@
+//! The canonical definition of a process: plain data with a JSON form and a fingerprint.
+//!
+//! A definition says what a file said, in one vocabulary whatever tool wrote it. It may be wrong: references are ids
+//! that may dangle, and [`graph`](crate::graph) is what validates them.
+
+mod definition;
+mod element;
+mod event;
+mod work;
+
+pub use definition::{AdHoc, Definition, FORMAT, Scope, ScopeKind};
+pub use element::{Defect, Element, ElementType, Flow, Formula, MultiInstance, StandardLoop};
+pub use event::{EventDefinition, Message, MessageTarget, Timer};
+pub use work::{Call, Mapping, Script, Task};
+
+/// Keeps default values out of the JSON form, so that adding a field changes no fingerprint.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
