@@ -1,0 +1,37 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    # The job is not root, so set-up installs no system package. It needs none: this image has rustup, a C compiler,
+    # Chrome, Firefox and both drivers.
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    env:
+      # The image has Chromium too, but its ChromeDriver matches Chrome.
+      CHROMIUM: google-chrome
+      # Pinned, because each release of clippy has new warnings.
+      RUSTUP_TOOLCHAIN: 1.95.0
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+          cache: npm
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - uses: actions/cache@v4
+        with:
+          path: |
+            ~/.cache/tokenway
+            ~/.cargo/registry
+            target
+          key: rust-${{ env.RUSTUP_TOOLCHAIN }}-${{ hashFiles('Cargo.lock', 'scripts/setup/**') }}
+          restore-keys: rust-${{ env.RUSTUP_TOOLCHAIN }}-
+      - run: bash .ci/run

@@ -1,0 +1,34 @@
+// Builds pkg/dist/, which is all that the package ships.
+
+import { cpSync, rmSync } from "node:fs";
+import { basename } from "node:path";
+import { npmProgram, report, run } from "../commands.mjs";
+import { filesIn, inProject } from "../project.mjs";
+import { whenChanged } from "../stamps.mjs";
+
+const inputs = ["js", "pkg/.wasm-stamp", "package-lock.json", "tsconfig.base.json", "scripts/build/package.mjs"];
+
+export function buildPackage() {
+  return whenChanged({ inputs, stamp: "pkg/dist/.stamp" }, async () => {
+    report("Compiling TypeScript");
+    rmSync(inProject("pkg/dist"), { recursive: true, force: true });
+    run(npmProgram("tsc"), ["--project", "js"], { quiet: true });
+    cpSync(inProject("pkg/types.d.ts"), inProject("pkg/dist/types/pkg/types.d.ts"));
+    cpSync(inProject("pkg/tokenway_bg.wasm"), inProject("pkg/dist/tokenway_bg.wasm"));
+    await bundle();
+  });
+}
+
+/** Every file costs time at import. What entries share goes into one chunk, so they share one wasm instance too. */
+async function bundle() {
+  // Imported late, because set-up may have only just installed it.
+  const { build } = await import("rolldown");
+  const entries = filesIn("js/entries").filter((file) => !basename(file).startsWith("load-"));
+  await build({
+    input: Object.fromEntries(entries.map((file) => [basename(file, ".ts"), inProject(file)])),
+    cwd: inProject(),
+    platform: "neutral",
+    external: /^node:/,
+    output: { dir: "pkg/dist", chunkFileNames: "[name]-[hash].js", minifyInternalExports: false },
+  });
+}

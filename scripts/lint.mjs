@@ -1,0 +1,21 @@
+// npm run lint
+
+import { buildAll } from "./build/all.mjs";
+import { npmProgram, report, run } from "./commands.mjs";
+import { setUpComponent, setUpWasmTarget, WASM_TARGET } from "./setup/rust.mjs";
+
+// The build type-checks js/ and examples/, which need the types that it generates from Rust.
+await buildAll();
+setUpWasmTarget();
+setUpComponent("rustfmt");
+setUpComponent("clippy");
+
+report("Linting JavaScript and TypeScript");
+run(npmProgram("biome"), ["check", "--error-on-warnings"]);
+run(npmProgram("tsc"), ["--project", "scripts"]);
+
+report("Linting Rust");
+run("cargo", ["fmt", "--check"]);
+for (const target of [[], ["--target", WASM_TARGET]]) {
+  run("cargo", ["clippy", "--quiet", "--locked", "--all-targets", ...target, "--", "--deny", "warnings"]);
+}
