@@ -24,7 +24,7 @@ export function testInBrowsers() {
     report(`Testing Rust in ${browser.title}`);
     run(
       "wasm-pack",
-      ["--quiet", "test", "--mode", "no-install", "--headless", ...flags, driverPath, "--test", "browser"],
+      ["test", "--mode", "no-install", "--headless", ...flags, driverPath, "--test", "browser"],
       {
         env: {
           WASM_BINDGEN_TEST_WEBDRIVER_JSON: writeCapabilities({ [vendor]: { binary } }),
