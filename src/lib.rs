@@ -6,6 +6,9 @@
 pub mod error;
 pub mod limits;
 
+pub mod time;
+pub mod value;
+
 pub mod model;
 
 pub use error::{Error, ErrorCode, Finding, Severity};

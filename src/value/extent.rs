@@ -1,0 +1,106 @@
+//! Holds values to the limits on size and depth.
+//!
+//! Sharing lets a few bytes of memory stand for terabytes of JSON, so a measurement stops as soon as it passes a limit.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use super::{Object, Value};
+use crate::error::{Error, ErrorCode};
+use crate::limits::{VALUE_BYTES, VALUE_DEPTH};
+
+impl Value {
+    /// Refuses a value past [`VALUE_BYTES`] or [`VALUE_DEPTH`]. A string counts as its bytes before escaping.
+    pub fn check_limits(&self) -> Result<(), Error> {
+        Meter::default().measure(self)
+    }
+}
+
+/// Adds up the JSON size of a value.
+#[derive(Default)]
+pub(crate) struct Meter {
+    bytes: usize,
+    /// How many values it had to look at.
+    pub visits: usize,
+}
+
+impl Meter {
+    pub fn measure(&mut self, value: &Value) -> Result<(), Error> {
+        self.value(value, VALUE_DEPTH).map(drop)
+    }
+
+    pub fn too_large() -> Error {
+        Error::new(ErrorCode::LimitExceeded, format!("A value is larger than the limit of {} MiB.", VALUE_BYTES >> 20))
+    }
+
+    pub fn too_deep() -> Error {
+        Error::new(ErrorCode::LimitExceeded, format!("A value is nested deeper than the limit of {VALUE_DEPTH}."))
+    }
+
+    /// Returns the depth of `value`, which may be at most `room`.
+    fn value(&mut self, value: &Value, room: usize) -> Result<usize, Error> {
+        self.visits += 1;
+        let bytes = match value {
+            Value::Null | Value::Bool(true) => 4,
+            Value::Bool(false) => 5,
+            Value::Number(number) => number.json_bytes(),
+            Value::Text(text) => text.len() + 2,
+            Value::List(items) => return self.list(items, room),
+            Value::Object(object) => return self.object(object, room),
+        };
+        self.add(bytes).map(|()| 0)
+    }
+
+    fn list(&mut self, items: &[Value], room: usize) -> Result<usize, Error> {
+        let room = room.checked_sub(1).ok_or_else(Self::too_deep)?;
+        self.add(1 + items.len().max(1))?;
+        items.iter().try_fold(1, |depth, item| Ok(depth.max(1 + self.value(item, room)?)))
+    }
+
+    fn object(&mut self, object: &Object, room: usize) -> Result<usize, Error> {
+        if let Some((bytes, depth)) = object.extent.get() {
+            return if depth > room { Err(Self::too_deep()) } else { self.add(bytes).map(|()| depth) };
+        }
+        let room = room.checked_sub(1).ok_or_else(Self::too_deep)?;
+        let (before, mut depth) = (self.bytes, 1);
+        self.add(1 + object.len().max(1))?;
+        for (key, value) in object.iter() {
+            self.add(key.len() + 3)?;
+            depth = depth.max(1 + self.value(value, room)?);
+        }
+        object.extent.set(self.bytes - before, depth);
+        Ok(depth)
+    }
+
+    fn add(&mut self, bytes: usize) -> Result<(), Error> {
+        self.bytes = self.bytes.saturating_add(bytes);
+        if self.bytes > VALUE_BYTES { Err(Self::too_large()) } else { Ok(()) }
+    }
+}
+
+/// An object's size and depth once measured, so that wrapping it in another value does not walk it again.
+#[derive(Default)]
+pub(super) struct KnownExtent(AtomicU32);
+
+const DEPTH_BITS: u32 = 7;
+const _: () = assert!(VALUE_DEPTH < 1 << DEPTH_BITS && VALUE_BYTES < 1 << (u32::BITS - DEPTH_BITS));
+
+impl KnownExtent {
+    pub const fn unknown() -> Self {
+        Self(AtomicU32::new(0))
+    }
+
+    fn get(&self) -> Option<(usize, usize)> {
+        let packed = self.0.load(Relaxed) as usize;
+        (packed != 0).then_some((packed >> DEPTH_BITS, packed % (1 << DEPTH_BITS)))
+    }
+
+    fn set(&self, bytes: usize, depth: usize) {
+        self.0.store((bytes << DEPTH_BITS | depth) as u32, Relaxed);
+    }
+}
+
+impl Clone for KnownExtent {
+    fn clone(&self) -> Self {
+        Self(AtomicU32::new(self.0.load(Relaxed)))
+    }
+}
