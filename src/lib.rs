@@ -9,6 +9,8 @@ pub mod limits;
 pub mod time;
 pub mod value;
 
+pub mod expr;
+
 pub mod model;
 
 pub use error::{Error, ErrorCode, Finding, Severity};

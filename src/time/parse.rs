@@ -12,6 +12,8 @@ pub enum Flaw {
     Malformed,
     NamedZone,
     OutOfRange,
+    /// Months with days, which a timer accepts and FEEL does not.
+    MixedUnits,
 }
 
 impl Flaw {
@@ -20,6 +22,7 @@ impl Flaw {
             Self::Malformed => "it does not follow ISO 8601",
             Self::NamedZone => "a named time zone is not supported, so give an offset such as +02:00",
             Self::OutOfRange => "it is outside the supported range",
+            Self::MixedUnits => "a FEEL duration has either years and months or days and time",
         }
     }
 }
@@ -47,6 +50,12 @@ pub fn time(text: &str) -> Result<Time, Flaw> {
 pub fn date_time(text: &str) -> Result<DateTime, Flaw> {
     let (day, time) = text.split_once('T').unwrap_or((text, "00:00"));
     DateTime { date: date(day)?, time: time_up_to_24(time)? }.plus(0, 0).ok_or(Flaw::OutOfRange)
+}
+
+/// Reads `Z`, `UTC` or `+02:00`, as seconds east of UTC.
+pub fn zone(text: &str) -> Result<i32, Flaw> {
+    let mut scanner = Scanner(if text == "UTC" { "Z" } else { text });
+    scanner.offset()?.filter(|_| scanner.0.is_empty()).ok_or(Flaw::NamedZone)
 }
 
 fn time_up_to_24(text: &str) -> Result<Time, Flaw> {

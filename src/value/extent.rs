@@ -11,7 +11,24 @@ use crate::limits::{VALUE_BYTES, VALUE_DEPTH};
 impl Value {
     /// Refuses a value past [`VALUE_BYTES`] or [`VALUE_DEPTH`]. A string counts as its bytes before escaping.
     pub fn check_limits(&self) -> Result<(), Error> {
-        Meter::default().measure(self)
+        Meter::default().measure(self).map_err(Error::from)
+    }
+}
+
+/// The limit that a value is past.
+#[derive(Clone, Copy)]
+pub(crate) enum Excess {
+    Bytes,
+    Depth,
+}
+
+impl From<Excess> for Error {
+    fn from(excess: Excess) -> Self {
+        let message = match excess {
+            Excess::Bytes => format!("A value is larger than the limit of {} MiB.", VALUE_BYTES >> 20),
+            Excess::Depth => format!("A value is nested deeper than the limit of {VALUE_DEPTH}."),
+        };
+        Self::new(ErrorCode::LimitExceeded, message)
     }
 }
 
@@ -24,20 +41,12 @@ pub(crate) struct Meter {
 }
 
 impl Meter {
-    pub fn measure(&mut self, value: &Value) -> Result<(), Error> {
+    pub fn measure(&mut self, value: &Value) -> Result<(), Excess> {
         self.value(value, VALUE_DEPTH).map(drop)
     }
 
-    pub fn too_large() -> Error {
-        Error::new(ErrorCode::LimitExceeded, format!("A value is larger than the limit of {} MiB.", VALUE_BYTES >> 20))
-    }
-
-    pub fn too_deep() -> Error {
-        Error::new(ErrorCode::LimitExceeded, format!("A value is nested deeper than the limit of {VALUE_DEPTH}."))
-    }
-
     /// Returns the depth of `value`, which may be at most `room`.
-    fn value(&mut self, value: &Value, room: usize) -> Result<usize, Error> {
+    fn value(&mut self, value: &Value, room: usize) -> Result<usize, Excess> {
         self.visits += 1;
         let bytes = match value {
             Value::Null | Value::Bool(true) => 4,
@@ -50,17 +59,17 @@ impl Meter {
         self.add(bytes).map(|()| 0)
     }
 
-    fn list(&mut self, items: &[Value], room: usize) -> Result<usize, Error> {
-        let room = room.checked_sub(1).ok_or_else(Self::too_deep)?;
+    fn list(&mut self, items: &[Value], room: usize) -> Result<usize, Excess> {
+        let room = room.checked_sub(1).ok_or(Excess::Depth)?;
         self.add(1 + items.len().max(1))?;
         items.iter().try_fold(1, |depth, item| Ok(depth.max(1 + self.value(item, room)?)))
     }
 
-    fn object(&mut self, object: &Object, room: usize) -> Result<usize, Error> {
+    fn object(&mut self, object: &Object, room: usize) -> Result<usize, Excess> {
         if let Some((bytes, depth)) = object.extent.get() {
-            return if depth > room { Err(Self::too_deep()) } else { self.add(bytes).map(|()| depth) };
+            return if depth > room { Err(Excess::Depth) } else { self.add(bytes).map(|()| depth) };
         }
-        let room = room.checked_sub(1).ok_or_else(Self::too_deep)?;
+        let room = room.checked_sub(1).ok_or(Excess::Depth)?;
         let (before, mut depth) = (self.bytes, 1);
         self.add(1 + object.len().max(1))?;
         for (key, value) in object.iter() {
@@ -71,9 +80,9 @@ impl Meter {
         Ok(depth)
     }
 
-    fn add(&mut self, bytes: usize) -> Result<(), Error> {
+    fn add(&mut self, bytes: usize) -> Result<(), Excess> {
         self.bytes = self.bytes.saturating_add(bytes);
-        if self.bytes > VALUE_BYTES { Err(Self::too_large()) } else { Ok(()) }
+        if self.bytes > VALUE_BYTES { Err(Excess::Bytes) } else { Ok(()) }
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Meter, Number, Object, Value};
+use super::{Excess, Number, Object, Value};
 use crate::error::{Error, ErrorCode};
 use crate::limits::{VALUE_BYTES, VALUE_DEPTH};
 
@@ -43,21 +43,21 @@ impl Nested {
 
     fn read(self, json: &str) -> Result<Value, Error> {
         if json.len() > VALUE_BYTES {
-            return Err(Meter::too_large());
+            return Err(Excess::Bytes.into());
         }
         let mut deserializer = serde_json::Deserializer::from_str(json);
         self.deserialize(&mut deserializer).and_then(|value| deserializer.end().map(|()| value)).map_err(refusal)
     }
 
     fn inside<E: de::Error>(self) -> Result<Self, E> {
-        self.room.checked_sub(1).map(|room| Self { room }).ok_or_else(|| E::custom(Meter::too_deep()))
+        self.room.checked_sub(1).map(|room| Self { room }).ok_or_else(|| E::custom(Error::from(Excess::Depth)))
     }
 }
 
 fn refusal(error: serde_json::Error) -> Error {
     // Any JSON is a value, so depth is the only complaint about data as opposed to syntax.
     if error.is_data() {
-        return Meter::too_deep();
+        return Excess::Depth.into();
     }
     let cause = error.to_string();
     let message = if cause.contains("hex escape") {

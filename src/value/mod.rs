@@ -12,7 +12,7 @@ mod object;
 use std::sync::Arc;
 
 pub(crate) use excerpt::excerpt;
-pub(crate) use extent::Meter;
+pub(crate) use extent::{Excess, Meter};
 pub(crate) use map::Map;
 pub use number::Number;
 pub use object::Object;

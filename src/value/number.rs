@@ -36,6 +36,12 @@ impl Number {
         }
     }
 
+    /// The number, if it was written as an integer and fits.
+    #[inline]
+    pub(crate) fn as_integer(self) -> Option<i64> {
+        if let Form::Signed(integer) = self.0 { Some(integer) } else { None }
+    }
+
     /// The nearest double.
     pub fn as_f64(self) -> f64 {
         match self.0 {

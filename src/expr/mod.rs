@@ -1,0 +1,122 @@
+//! Expressions: FEEL and JUEL, compiled to one tree and run by one evaluator.
+//!
+//! A front end (`feel`, `juel`) parses its language and supplies its own operators and functions. The evaluator
+//! knows only scopes, control flow and the limits. `docs/expressions.md` describes both languages.
+
+mod cursor;
+mod datum;
+mod environment;
+mod eval;
+mod failure;
+mod feel;
+mod function;
+mod juel;
+mod pattern;
+mod scopes;
+mod tree;
+
+use std::sync::Arc;
+
+use datum::Datum;
+pub use environment::{Budget, Environment, NoVariables, Read, Variables};
+use eval::Evaluator;
+use failure::Failure;
+use tree::{Node, Program};
+
+use crate::error::Error;
+use crate::value::Value;
+
+/// A compiled expression. Cloning one shares it.
+#[derive(Clone, Debug)]
+pub struct Expression(Arc<Compiled>);
+
+#[derive(Debug)]
+struct Compiled {
+    source: Box<str>,
+    program: Program,
+    constant: Option<Value>,
+}
+
+impl Expression {
+    /// Compiles text that is meant to compute something, such as a condition. `None` means a foreign language.
+    ///
+    /// A leading `=` marks FEEL, and `${` or `#{` marks JUEL. Other text is FEEL if it parses as FEEL and `language`
+    /// is absent or names FEEL.
+    pub fn formula(text: &str, language: Option<&str>) -> Result<Option<Self>, Error> {
+        let trimmed = text.trim_start();
+        if trimmed.starts_with('=') || juel::is_opening(trimmed) {
+            return Self::template(text).map(Some);
+        }
+        if language.is_some_and(|language| !language.to_ascii_lowercase().contains("feel")) {
+            return Ok(None);
+        }
+        match feel::parse(text, 0) {
+            Ok(program) => Ok(Some(Self::new(text, program))),
+            Err(mistake) if mistake.is_syntax() => Ok(None),
+            Err(mistake) => Err(mistake.into_error(text)),
+        }
+    }
+
+    /// Compiles text that stands for itself unless it begins with `=` (FEEL) or contains `${…}` or `#{…}` (JUEL).
+    pub fn template(text: &str) -> Result<Self, Error> {
+        let program = match text.trim_start().strip_prefix('=') {
+            Some(body) => feel::parse(text, text.len() - body.len()),
+            None => juel::parse(text),
+        };
+        program.map(|program| Self::new(text, program)).map_err(|mistake| mistake.into_error(text))
+    }
+
+    fn new(source: &str, program: Program) -> Self {
+        let constant = program.root.as_constant().and_then(|datum| datum.to_value(&Budget::default()).ok());
+        Self(Arc::new(Compiled { source: source.into(), program, constant }))
+    }
+
+    /// The text that was compiled.
+    pub fn source(&self) -> &str {
+        &self.0.source
+    }
+
+    /// The value, if this is a literal or plain text.
+    pub fn constant(&self) -> Option<&Value> {
+        self.0.constant.as_ref()
+    }
+
+    /// The variables that it may read, in order of first mention.
+    pub fn variables(&self) -> &[Arc<str>] {
+        &self.0.program.variables
+    }
+
+    /// Computes the value, with dates and durations as ISO 8601 text. Missing data gives null, and wrong data an error.
+    pub fn evaluate(&self, environment: &Environment<'_>) -> Result<Value, Error> {
+        let result = Evaluator::new(environment).evaluate(self.root());
+        result.and_then(|datum| datum.to_value(environment.budget)).map_err(|failure| self.refusal(failure))
+    }
+
+    /// Decides a condition. Any result but true or false is an error that says what was missing or found.
+    pub fn test(&self, environment: &Environment<'_>) -> Result<bool, Error> {
+        let mut evaluator = Evaluator::new(environment);
+        match evaluator.evaluate(self.root()) {
+            Ok(Datum::Bool(holds)) => Ok(holds),
+            Ok(found) => Err(self.refusal(evaluator.explain(&found, "true or false"))),
+            Err(failure) => Err(self.refusal(failure)),
+        }
+    }
+
+    /// Computes a value that must be there. Null is an error that says what was missing.
+    pub fn require(&self, environment: &Environment<'_>) -> Result<Value, Error> {
+        let mut evaluator = Evaluator::new(environment);
+        let result = evaluator.evaluate(self.root()).and_then(|datum| match datum {
+            Datum::Null => Err(evaluator.explain(&datum, "a value")),
+            _ => datum.to_value(environment.budget),
+        });
+        result.map_err(|failure| self.refusal(failure))
+    }
+
+    fn root(&self) -> &Node {
+        &self.0.program.root
+    }
+
+    fn refusal(&self, failure: Failure) -> Error {
+        failure.into_error(self.source())
+    }
+}

@@ -1,0 +1,70 @@
+//! Tracks names while parsing, to learn which are variables and which a function literal must capture.
+
+use std::sync::Arc;
+
+use crate::value::Map;
+
+/// What a local name is known to hold.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Holds {
+    Anything,
+    Function,
+}
+
+#[derive(Default)]
+pub struct Scopes {
+    open: Vec<Scope>,
+    variables: Map<()>,
+}
+
+#[derive(Default)]
+struct Scope {
+    declared: Map<Holds>,
+    /// What was mentioned inside and not declared here. Only a function keeps track.
+    captures: Option<Map<()>>,
+}
+
+impl Scopes {
+    pub fn open(&mut self) {
+        self.open.push(Scope::default());
+    }
+
+    pub fn open_function(&mut self) {
+        self.open.push(Scope { declared: Map::new(), captures: Some(Map::new()) });
+    }
+
+    /// Ends the innermost scope, and returns its captures if it is a function's.
+    pub fn close(&mut self) -> Box<[Arc<str>]> {
+        self.open.pop().and_then(|scope| scope.captures).map(names).unwrap_or_default()
+    }
+
+    /// Adds `name` to the innermost scope. False if it was there already.
+    pub fn declare(&mut self, name: &Arc<str>, holds: Holds) -> bool {
+        self.open.last_mut().is_some_and(|scope| scope.declared.insert(name.clone(), holds).is_none())
+    }
+
+    pub fn local(&self, name: &str) -> Option<Holds> {
+        self.open.iter().rev().find_map(|scope| scope.declared.get(name).copied())
+    }
+
+    /// Notes that `name` is read here.
+    pub fn mention(&mut self, name: &Arc<str>) {
+        for scope in self.open.iter_mut().rev() {
+            if scope.declared.get(name).is_some() {
+                return;
+            }
+            if let Some(captures) = &mut scope.captures {
+                captures.insert(name.clone(), ());
+            }
+        }
+        self.variables.insert(name.clone(), ());
+    }
+
+    pub fn into_variables(self) -> Box<[Arc<str>]> {
+        names(self.variables)
+    }
+}
+
+fn names(set: Map<()>) -> Box<[Arc<str>]> {
+    set.into_iter().map(|(name, ())| name).collect()
+}

@@ -1,0 +1,135 @@
+//! The tree that every language is compiled to.
+//!
+//! Operators are function pointers, so each language brings its own rules. Whatever a source can repeat without
+//! nesting (`a + b + c`, `a.b.c`, `else if`) is flat here too, so the limit on nesting bounds every recursion.
+
+use std::sync::Arc;
+
+use super::Budget;
+use super::datum::{Datum, Type};
+use super::failure::Outcome;
+use super::function::Function;
+
+pub type Unary = fn(&Datum) -> Outcome;
+pub type Binary = fn(&Datum, &Datum, &Budget) -> Outcome;
+/// Reads a member by name; `None` if there is none.
+pub type Access = fn(&Datum, &str, &Budget) -> Outcome<Option<Datum>>;
+
+#[derive(Debug)]
+pub struct Program {
+    pub root: Node,
+    pub variables: Box<[Arc<str>]>,
+}
+
+#[derive(Debug)]
+pub enum Node {
+    Constant(Datum),
+    /// A local name or a variable, and null if there is neither.
+    Name(Arc<str>),
+    /// A variable that must exist.
+    Required(Arc<str>),
+    List(Vec<Node>),
+    /// Each entry sees those before it.
+    Context(Vec<(Arc<str>, Node)>),
+    /// A value, and what is done to it from left to right.
+    Chain(Box<Node>, Vec<Link>),
+    /// The result of the first condition that holds, or else the last node.
+    Choice(Vec<(Node, Node)>, Box<Node>),
+    Loop(Box<Loop>),
+    Lambda(Arc<Lambda>),
+    Call(&'static Function, Vec<Node>),
+}
+
+#[derive(Debug)]
+pub enum Link {
+    Unary(Unary),
+    Binary(Binary, Node),
+    Member(Access, Arc<str>),
+    /// Three-valued `and` (false decides) or `or` (true decides). The right side runs only if it is needed.
+    Logic {
+        decisive: bool,
+        right: Node,
+    },
+    /// An item by position, or the items for which a condition holds.
+    Filter(Node),
+    InstanceOf(Box<Type>),
+    /// Calls a built-in function, with the value as its first argument.
+    Method(&'static Function, Vec<Node>),
+    /// Calls a function value.
+    Invoke(Vec<Argument>),
+    /// Turns a failure on wrong data into null.
+    Recover,
+}
+
+#[derive(Debug)]
+pub struct Argument {
+    pub name: Option<Arc<str>>,
+    pub value: Node,
+}
+
+#[derive(Debug)]
+pub struct Loop {
+    pub kind: LoopKind,
+    /// The first is the outermost.
+    pub generators: Vec<Generator>,
+    pub body: Node,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LoopKind {
+    For,
+    Some,
+    Every,
+}
+
+/// `name in source`, or `name in source..end`.
+#[derive(Debug)]
+pub struct Generator {
+    pub name: Arc<str>,
+    pub source: Node,
+    pub end: Option<Node>,
+}
+
+#[derive(Debug)]
+pub struct Lambda {
+    /// The context entry that it defines, by which it may call itself.
+    pub name: Option<Arc<str>>,
+    pub parameters: Vec<(Arc<str>, Type)>,
+    /// The names that its body takes from around it.
+    pub captures: Box<[Arc<str>]>,
+    pub body: Node,
+}
+
+/// The name of the current item in a filter.
+pub const ITEM: &str = "item";
+/// The name of the results so far in a `for`.
+pub const PARTIAL: &str = "partial";
+
+impl Node {
+    pub const NULL: Self = Self::Constant(Datum::Null);
+
+    /// This node with one more thing done to its value.
+    #[inline(never)]
+    pub fn then(self, link: Link) -> Self {
+        match self {
+            Self::Chain(head, mut links) => {
+                links.push(link);
+                Self::Chain(head, links)
+            }
+            head => Self::Chain(Box::new(head), vec![link]),
+        }
+    }
+
+    pub fn as_constant(&self) -> Option<&Datum> {
+        if let Self::Constant(datum) = self { Some(datum) } else { None }
+    }
+
+    /// The name, if this is one.
+    pub fn name(&self) -> Option<&Arc<str>> {
+        if let Self::Name(name) | Self::Required(name) = self { Some(name) } else { None }
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self, Self::Constant(Datum::Null))
+    }
+}
