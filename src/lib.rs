@@ -12,5 +12,6 @@ pub mod value;
 pub mod expr;
 
 pub mod model;
+pub mod xml;
 
 pub use error::{Error, ErrorCode, Finding, Severity};

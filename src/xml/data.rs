@@ -1,0 +1,66 @@
+//! Data objects and properties, which are variables by name, and the associations between them.
+
+use std::collections::HashSet;
+
+use super::{reader::Reader, tag::Tag};
+use crate::Severity;
+
+/// The property that bpmn-js adds only because the schema wants a data association to have a target.
+const PLACEHOLDER: &str = "__targetRef_placeholder";
+
+/// The names that the process or subprocess being read declares.
+pub fn declared(reader: &mut Reader) -> Vec<String> {
+    let mut seen = HashSet::from([PLACEHOLDER]);
+    let data = reader.tag.children().filter(|child| matches!(child.kind(), "dataObject" | "property"));
+    data.filter_map(|tag| name_of(reader, tag)).filter(|name| seen.insert(name)).map(str::to_owned).collect()
+}
+
+/// The name of the variable that `reference` leads to, if it leads to data.
+///
+/// By the specification a loop refers to its activity's own input or output, which an association ties to the data.
+pub fn variable<'a>(reader: &mut Reader<'_, 'a>, from: Tag<'a>, reference: &str) -> Option<&'a str> {
+    let data = reader.index.find(from, reference)?;
+    let associated = match data.kind() {
+        "dataInput" => far_end(reader, data, "dataInputAssociation", ["targetRef", "sourceRef"]),
+        "dataOutput" => far_end(reader, data, "dataOutputAssociation", ["sourceRef", "targetRef"]),
+        _ => None,
+    };
+    name_of(reader, associated.unwrap_or(data))
+}
+
+fn far_end<'a>(reader: &Reader<'_, 'a>, data: Tag, kind: &'static str, ends: [&'static str; 2]) -> Option<Tag<'a>> {
+    reader.tag.all(kind).find_map(|association| {
+        let [near, far] = ends.map(|end| reader.index.find(association, &association.child(end)?.text()?));
+        far.filter(|_| near.is_some_and(|near| near.offset() == data.offset()))
+    })
+}
+
+fn name_of<'a>(reader: &mut Reader<'_, 'a>, data: Tag<'a>) -> Option<&'a str> {
+    let index = reader.index;
+    let data = match data.kind() {
+        "dataObjectReference" => data.attribute("dataObjectRef").and_then(|id| index.find(data, id)).unwrap_or(data),
+        "dataObject" | "property" | "dataInput" | "dataOutput" => data,
+        _ => return None,
+    };
+    // Many tools label only the reference, which is what they draw.
+    let label = || index.named_reference_to(data.attribute("id")?)?.attribute("name");
+    let name = data.attribute("name").or_else(label).or_else(|| data.attribute("id"))?;
+    reader.report.afford(name.len()).then_some(name)
+}
+
+/// Objects to data associations that compute something. The others only draw which variables are used.
+pub fn check_associations(reader: &mut Reader) {
+    let is_association = |tag: &Tag| matches!(tag.kind(), "dataInputAssociation" | "dataOutputAssociation");
+    for association in reader.tag.children().filter(is_association) {
+        let computing = association.children().find(|part| {
+            matches!(part.kind(), "transformation" | "assignment") && part.descendants().any(|tag| tag.text().is_some())
+        });
+        if let Some(part) = computing {
+            let reason = format!("has a data association whose {} Tokenway cannot carry out", part.kind());
+            reader.defect("unsupported-data-association", reason);
+        } else if reader.report.is_news("data-association") {
+            let reason = "has a data association; throughout the file these copy nothing, as data is shared by name";
+            reader.finding(Severity::Info, "data-association", reason);
+        }
+    }
+}
