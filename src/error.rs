@@ -7,7 +7,8 @@ use tsify::Tsify;
 
 /// A refusal. Whatever returned it has changed nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
-#[serde(rename = "ErrorData", rename_all = "camelCase")]
+#[serde(rename_all = "camelCase")]
+#[tsify(rename = "ErrorData")]
 pub struct Error {
     /// The kind of refusal, stable across releases.
     pub code: ErrorCode,
@@ -131,6 +132,11 @@ impl Finding {
     /// A finding about the element `element_id`.
     pub fn new(severity: Severity, code: &str, element_id: &str, line: Option<u32>, message: String) -> Self {
         Self { severity, code: code.to_owned(), element_id: Some(element_id.to_owned()), line, source: None, message }
+    }
+
+    /// Sorts by line, and keeps the order of those on one line.
+    pub(crate) fn sort_by_line(findings: &mut [Self]) {
+        findings.sort_by_key(|finding| finding.line);
     }
 }
 

@@ -1,8 +1,34 @@
 //! Tokenway is a BPMN 2.0 process interpreter.
 //!
+//! ```
+//! use tokenway::Model;
+//! use tokenway::expr::Budget;
+//! use tokenway::graph::{Capabilities, Graph};
+//! use tokenway::interpreter::{Command, Continuation, Entry, Handle, Interpreter, Report, Snapshot, State};
+//!
+//! let model = Model::from_xml(
+//!     r#"<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL">
+//!          <process id="hello"><userTask id="greet"/></process>
+//!        </definitions>"#,
+//! )?;
+//! let graph = Graph::build(model.definition("hello")?.clone(), Capabilities::FULL)?;
+//! let budget = Budget::default();
+//! let host = Snapshot::root("scope-1", Capabilities::FULL, &budget);
+//! let (mut interpreter, mut state) = (Interpreter::default(), State::new(&graph));
+//!
+//! let started = interpreter.start(&graph, &mut state, &host, Entry::Default)?;
+//! let [Command::StartWork(work)] = started.commands else { panic!("one task starts") };
+//! let report = Report { binding: work.binding, token: work.token, handle: Handle::Number(1) };
+//!
+//! let finished = interpreter.on_work_completed(&graph, &mut state, &host, &report, &[], None)?;
+//! assert!(matches!(finished.continuation, Continuation::Complete { outcome: "Done", .. }));
+//! # Ok::<(), tokenway::Error>(())
+//! ```
+//!
 //! The modules are layers, and each uses only those declared before it. `docs/architecture.md` says what each must
 //! not know.
 
+mod collections;
 pub mod error;
 pub mod limits;
 
@@ -10,8 +36,19 @@ pub mod time;
 pub mod value;
 
 pub mod expr;
+mod json;
 
 pub mod model;
 pub mod xml;
 
+pub mod graph;
+mod load;
+
+pub mod interpreter;
+pub mod port;
+
+#[cfg(target_arch = "wasm32")]
+mod wasm;
+
 pub use error::{Error, ErrorCode, Finding, Severity};
+pub use load::{Model, Process};

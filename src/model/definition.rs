@@ -106,7 +106,13 @@ impl Definition {
 
     /// Writes the JSON form, with its fingerprint.
     pub fn to_json(&self) -> String {
-        Self { fingerprint: Some(self.fingerprint()), ..self.clone() }.written()
+        self.clone().signed().written()
+    }
+
+    /// The definition with its fingerprint filled in.
+    #[must_use]
+    pub fn signed(self) -> Self {
+        Self { fingerprint: Some(self.fingerprint()), ..self }
     }
 
     /// The SHA-256, in hex, of the JSON form without labels, lines and `executable`: of all that decides a run.
@@ -179,7 +185,7 @@ impl Definition {
     }
 
     fn written(&self) -> String {
-        serde_json::to_string(self).expect("a definition is plain data with text keys")
+        crate::json::write(self)
     }
 }
 

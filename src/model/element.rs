@@ -7,7 +7,7 @@ use super::{Call, EventDefinition, Mapping, MessageTarget, Task, is_default};
 
 /// A flow node. Each field names the types of element that it applies to.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
-#[serde(rename = "FlowNode", rename_all = "camelCase", deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Element {
     /// Unique in its definition.
     pub id: String,
@@ -127,11 +127,37 @@ impl ElementType {
     pub fn is_activity(self) -> bool {
         !self.is_event() && !self.is_gateway()
     }
+
+    /// Its name in a sentence.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::StartEvent => "start event",
+            Self::EndEvent => "end event",
+            Self::IntermediateCatchEvent => "catch event",
+            Self::IntermediateThrowEvent => "throw event",
+            Self::BoundaryEvent => "boundary event",
+            Self::Task => "task",
+            Self::ServiceTask => "service task",
+            Self::UserTask => "user task",
+            Self::ManualTask => "manual task",
+            Self::ScriptTask => "script task",
+            Self::BusinessRuleTask => "business rule task",
+            Self::SendTask => "send task",
+            Self::ReceiveTask => "receive task",
+            Self::CallActivity => "call activity",
+            Self::SubProcess => "subprocess",
+            Self::ExclusiveGateway => "exclusive gateway",
+            Self::ParallelGateway => "parallel gateway",
+            Self::InclusiveGateway => "inclusive gateway",
+            Self::EventBasedGateway => "event-based gateway",
+            Self::ComplexGateway => "complex gateway",
+        }
+    }
 }
 
 /// A sequence flow.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
-#[serde(rename = "SequenceFlow", rename_all = "camelCase", deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Flow {
     /// Unique in its definition.
     pub id: String,

@@ -62,6 +62,24 @@ pub enum EventDefinition {
     Terminate,
 }
 
+impl EventDefinition {
+    /// Its name in a sentence.
+    pub fn noun(&self) -> &'static str {
+        match self {
+            Self::Message(_) => "a message",
+            Self::Signal { .. } => "a signal",
+            Self::Timer { .. } => "a timer",
+            Self::Conditional { .. } => "a condition",
+            Self::Error { .. } => "an error",
+            Self::Escalation { .. } => "an escalation",
+            Self::Compensate { .. } => "a compensation",
+            Self::Link { .. } => "a link",
+            Self::Cancel => "a cancel",
+            Self::Terminate => "a terminate",
+        }
+    }
+}
+
 /// A message that is sent or awaited.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]

@@ -9,7 +9,7 @@ use super::{Formula, is_default};
 
 /// A task's settings. All text but the headers and the script is a template (see [`Formula`]).
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
-#[serde(default, rename = "TaskSettings", rename_all = "camelCase", deny_unknown_fields)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Task {
     /// The vendor's name for the handler. Without one, the type is the element's id.
     #[serde(rename = "type", skip_serializing_if = "Option::is_none")]

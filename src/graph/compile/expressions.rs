@@ -1,0 +1,69 @@
+//! Expressions, compiled once at graph build.
+
+use super::{Compiler, Site, Subject};
+use crate::Error;
+use crate::expr::Expression;
+use crate::graph::{Assignment, Capability, MessageName, NodeId, Template};
+use crate::model::{Formula, Mapping, Message};
+
+impl Compiler<'_> {
+    /// The expression, or `None` if it is foreign, or broken and reported.
+    pub(super) fn formula(&mut self, subject: Subject, formula: &Formula) -> Option<Expression> {
+        Expression::formula(&formula.text, formula.language.as_deref())
+            .unwrap_or_else(|error| self.reject(subject, &error))
+    }
+
+    /// An expression that the interpreter itself evaluates at `node`, so that it may not be foreign.
+    pub(super) fn own_formula(&mut self, node: NodeId, role: &str, formula: Option<&Formula>) -> Option<Expression> {
+        let formula = formula?;
+        let subject = self.scope.elements.get(node.index()).map_or(self.subject, Subject::from);
+        let expression = match Expression::formula(&formula.text, formula.language.as_deref()) {
+            Ok(Some(expression)) => expression,
+            Ok(None) => {
+                let predicate = format!("has {role} that is neither FEEL nor JUEL: {:?}", formula.text);
+                self.report.gap(subject, "foreign-expression", &predicate);
+                return None;
+            }
+            Err(error) => return self.reject(subject, &error),
+        };
+        self.evaluates(node, &expression);
+        Some(expression)
+    }
+
+    /// Notes that the interpreter evaluates `expression` at `node`.
+    pub(super) fn evaluates(&mut self, node: NodeId, expression: &Expression) {
+        self.can_fault = true;
+        if !expression.variables().is_empty() {
+            self.need(node, Capability::ScopeVariables);
+        }
+    }
+
+    pub(super) fn template(&mut self, site: Site, text: Option<&String>) -> Option<Template> {
+        Expression::template(text?).map_or_else(|error| self.reject(site.subject(), &error), Some).map(Template::from)
+    }
+
+    pub(super) fn message_name(&mut self, site: Site, message: &Message) -> MessageName {
+        MessageName {
+            message: self.template(site, message.name.as_ref()),
+            correlation_key: self.template(site, message.correlation_key.as_ref()),
+        }
+    }
+
+    pub(super) fn assignments(&mut self, site: Site, mappings: &[Mapping]) -> Vec<Assignment> {
+        let assignment = |mapping: &Mapping| {
+            let target: Vec<_> = mapping.target.split('.').map(|key| key.trim().into()).collect();
+            if mapping.target.split('.').any(|key| key.trim().is_empty()) || target.len() > crate::limits::VALUE_DEPTH {
+                let predicate = format!("maps to {:?}, which is not a name or a path", mapping.target);
+                self.report.gap(site.subject(), "invalid-mapping", &predicate);
+                return None;
+            }
+            Some(Assignment { source: self.template(site, Some(&mapping.source))?, target })
+        };
+        mappings.iter().filter_map(assignment).collect()
+    }
+
+    fn reject(&mut self, subject: Subject, error: &Error) -> Option<Expression> {
+        self.report.gap(subject, "invalid-expression", &format!("has an expression that cannot be used. {error}"));
+        None
+    }
+}

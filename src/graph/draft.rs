@@ -1,0 +1,98 @@
+//! A graph that may still be refused.
+
+use std::sync::{Arc, OnceLock};
+
+use super::compile::{Report, compile};
+use super::{Binding, Capabilities, Graph, Source};
+use crate::model::Definition;
+use crate::{Error, ErrorCode, Finding, Severity};
+
+/// What to do where a model leaves something open.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// Refuse it.
+    #[default]
+    Strict,
+    /// Ask the host, as decision work, and play on past what Tokenway cannot honour.
+    Sketch,
+}
+
+/// A definition that has been through every check, with all that they found.
+#[derive(Debug)]
+pub struct Draft {
+    graph: Arc<Graph>,
+    report: Report,
+}
+
+impl Draft {
+    /// Checks `definition` and every scope inside it. This fails only if the document itself is malformed.
+    pub fn new(definition: impl Into<Arc<Definition>>, capabilities: Capabilities, mode: Mode) -> Result<Self, Error> {
+        let definition = definition.into();
+        definition.check_shape()?;
+        let (graph, report) =
+            compile(&Arc::new(Source { definition, fingerprint: OnceLock::new(), capabilities, mode }));
+        Ok(Self { graph, report })
+    }
+
+    /// The definition that was checked.
+    pub fn definition(&self) -> &Arc<Definition> {
+        self.graph.definition()
+    }
+
+    /// Everything that the checks found, by line.
+    pub fn findings(&self) -> &[Finding] {
+        &self.report.findings
+    }
+
+    /// The work that the outermost scope can start.
+    pub fn bindings(&self) -> &[Binding] {
+        self.graph.bindings()
+    }
+
+    /// The capabilities that a host needs for every scope of the definition.
+    pub fn requirements(&self) -> Capabilities {
+        self.report.needs.iter().fold(Capabilities::NONE, |set, need| set.with(need.capability))
+    }
+
+    /// The graph, unless the definition has errors or needs a capability that was not declared.
+    pub fn build(&self) -> Result<Arc<Graph>, Error> {
+        let errors = self.findings().iter().filter(|finding| finding.severity == Severity::Error);
+        self.refuse(ErrorCode::InvalidModel, "cannot run", errors.cloned().collect())?;
+        let missing = self.report.needs.iter().filter(|need| !self.graph.capabilities().has(need.capability));
+        let missing = missing.map(|need| need.finding(self.definition())).collect();
+        self.refuse(ErrorCode::MissingCapability, "needs capabilities that the host did not declare", missing)?;
+        Ok(self.graph.clone())
+    }
+
+    /// Like [`build`](Self::build), for a host that lists the work it will carry out: each binding exactly once.
+    pub fn build_with<'a>(&self, binding_refs: impl IntoIterator<Item = &'a str>) -> Result<Arc<Graph>, Error> {
+        let graph = self.build()?;
+        let mut problems = Vec::new();
+        let mut report = |code: &str, binding: Option<&Binding>, message| {
+            let (id, line) = binding.map_or((graph.id(), None), |it| (&it.element_id, graph.line_of(it.node)));
+            problems.push(Finding::new(Severity::Error, code, id, line, message));
+        };
+        let mut supplied = vec![false; graph.bindings().len()];
+        for name in binding_refs {
+            match graph.find_binding(name) {
+                None => report("unknown-binding", None, format!("No element binds {name:?}.")),
+                Some(id) if std::mem::replace(&mut supplied[id.index()], true) => {
+                    report("duplicate-binding", Some(graph.binding(id)), format!("{name:?} is supplied twice."));
+                }
+                Some(_) => {}
+            }
+        }
+        for (binding, _) in graph.bindings().iter().zip(supplied).filter(|(_, supplied)| !supplied) {
+            report("missing-binding", Some(binding), format!("{:?} is not supplied.", binding.binding_ref));
+        }
+        self.refuse(ErrorCode::InvalidBoundWork, "needs one entry of bound work for each binding", problems)?;
+        Ok(graph)
+    }
+
+    fn refuse(&self, code: ErrorCode, complaint: &str, findings: Vec<Finding>) -> Result<(), Error> {
+        if findings.is_empty() {
+            return Ok(());
+        }
+        Err(Error::listing(code, &format!("The process {:?} {complaint}", self.graph.id()), findings))
+    }
+}

@@ -1,0 +1,168 @@
+//! Which tokens an inclusive join must wait for (BPMN 13.4.3).
+//!
+//! A token holds a join back if it can reach one of the join's empty incoming flows but none of its filled ones, by
+//! paths that do not pass through the join. Boundary events and link pairs count as paths.
+//!
+//! Only the *region* between a join and the split that it closes needs a look. A token further up must pass that
+//! split, from which it can reach every incoming flow, so it never holds the join back.
+
+use std::collections::{BTreeMap, BinaryHeap};
+use std::sync::OnceLock;
+
+use super::{Edge, FlowId, Node, NodeId, Paths};
+
+#[derive(Debug)]
+pub(crate) struct Upstream {
+    paths: Paths,
+    /// Each node's place in reverse postorder, where only a cycle leads to a lower rank.
+    rank: Vec<u32>,
+    /// The lowest rank that each node can reach.
+    lowest: Vec<u32>,
+    /// For each join, its incoming flows with their sources.
+    entries: Vec<Vec<(NodeId, FlowId)>>,
+    /// Found when first needed, since in a tangled model all of them together can be far larger than the model.
+    regions: Vec<OnceLock<Region>>,
+}
+
+/// The nodes from which a token may hold one join back.
+#[derive(Debug)]
+struct Region {
+    /// Sorted by node.
+    nodes: Vec<(NodeId, Reach)>,
+    /// The join's incoming flows, sorted by source.
+    entries: Vec<(NodeId, FlowId)>,
+}
+
+/// Which of the join's incoming flows a node can reach.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Reach {
+    One(FlowId),
+    Several,
+}
+
+impl Upstream {
+    pub fn new(nodes: &[Node], edges: &[Edge]) -> Self {
+        let paths = Paths::new(nodes, edges);
+        let order = paths.reverse_postorder();
+        let mut rank = vec![0; nodes.len()];
+        (0..).zip(&order).for_each(|(place, node)| rank[node.index()] = place);
+        let lowest = paths.lowest_ranks(&order);
+        let entries_of = |node: &Node| node.incoming.iter().map(|&flow| (edges[flow.index()].source, flow)).collect();
+        let entries = nodes.iter().map(entries_of).collect();
+        Self { paths, rank, lowest, entries, regions: nodes.iter().map(|_| OnceLock::new()).collect() }
+    }
+
+    /// The first token that holds `join` back.
+    ///
+    /// `occupied` gives the first node that holds a token from a given node on, with that token. It and the region are
+    /// both sorted, so the search skips through whichever is sparser.
+    pub fn blocker<T>(
+        &self,
+        join: NodeId,
+        filled: &dyn Fn(FlowId) -> bool,
+        mut occupied: impl FnMut(NodeId) -> Option<(NodeId, T)>,
+    ) -> Option<T> {
+        let region = self.regions[join.index()].get_or_init(|| self.region_of(join));
+        let mut rest = &region.nodes[..];
+        loop {
+            let (node, token) = occupied(rest.first()?.0)?;
+            rest = &rest[rest.partition_point(|(each, _)| *each < node)..];
+            if rest.first()?.0 == node {
+                if !self.reaches(region, node, filled) {
+                    return Some(token);
+                }
+                rest = &rest[1..];
+            }
+        }
+    }
+
+    fn reaches(&self, region: &Region, from: NodeId, filled: &dyn Fn(FlowId) -> bool) -> bool {
+        let mut seen = BTreeMap::new();
+        let mut pending = vec![from];
+        while let Some(node) = pending.pop() {
+            match region.reach_of(node) {
+                Some(Reach::One(flow)) if filled(flow) => return true,
+                Some(Reach::Several) if seen.insert(node, Reach::Several).is_none() => {
+                    if region.entries_from(node).any(filled) {
+                        return true;
+                    }
+                    pending.extend(&self.paths.successors[node.index()]);
+                }
+                _ => {}
+            }
+        }
+        false
+    }
+
+    fn region_of(&self, join: NodeId) -> Region {
+        let split = self.split_of(join);
+        let near = self.walk_back(join, split);
+        match split {
+            Some(split) if !self.is_closed(&near, join, split) => self.walk_back(join, None),
+            _ => near,
+        }
+    }
+
+    /// The nearest node that all ways to `join` pass through.
+    fn split_of(&self, join: NodeId) -> Option<NodeId> {
+        let mut seen = BTreeMap::from([(join, Reach::Several)]);
+        let mut frontier = BinaryHeap::new();
+        let mut node = join;
+        loop {
+            let fresh =
+                self.paths.predecessors[node.index()].iter().filter(|&&it| seen.insert(it, Reach::Several).is_none());
+            frontier.extend(fresh.map(|&it| (self.rank[it.index()], it)));
+            node = frontier.pop()?.1;
+            if frontier.is_empty() {
+                return Some(node);
+            }
+        }
+    }
+
+    /// The region that ends at `split`. A node's label changes at most twice, so this is linear.
+    fn walk_back(&self, join: NodeId, split: Option<NodeId>) -> Region {
+        let mut entries = self.entries[join.index()].clone();
+        entries.sort_unstable();
+        let mut labels = BTreeMap::new();
+        let mut pending: Vec<_> = entries.iter().map(|&(source, flow)| (source, Reach::One(flow))).collect();
+        while let Some((node, reach)) = pending.pop() {
+            let known = labels.get(&node).copied();
+            let merged = if known.is_none_or(|known| known == reach) { reach } else { Reach::Several };
+            if node == join || known == Some(merged) {
+                continue;
+            }
+            labels.insert(node, merged);
+            if Some(node) != split {
+                pending.extend(self.paths.predecessors[node.index()].iter().map(|&earlier| (earlier, merged)));
+            }
+        }
+        Region { nodes: labels.into_iter().collect(), entries }
+    }
+
+    /// Whether `split` reaches every incoming flow, and no path leaves the region only to come back through `split`.
+    fn is_closed(&self, region: &Region, join: NodeId, split: NodeId) -> bool {
+        let mut reached = BTreeMap::new();
+        let mut pending = vec![split];
+        while let Some(node) = pending.pop() {
+            if region.reach_of(node).is_some_and(|reach| reached.insert(node, reach).is_none()) {
+                pending.extend(&self.paths.successors[node.index()]);
+            }
+        }
+        let inside = region.nodes.iter().filter(|(node, _)| *node != split);
+        let mut exits = inside.flat_map(|(node, _)| &self.paths.successors[node.index()]).filter(|&&next| next != join);
+        region.entries.iter().all(|(source, _)| reached.contains_key(source))
+            && exits
+                .all(|&next| region.reach_of(next).is_some() || self.lowest[next.index()] > self.rank[split.index()])
+    }
+}
+
+impl Region {
+    fn reach_of(&self, node: NodeId) -> Option<Reach> {
+        self.nodes.binary_search_by_key(&node, |(node, _)| *node).ok().map(|position| self.nodes[position].1)
+    }
+
+    fn entries_from(&self, node: NodeId) -> impl Iterator<Item = FlowId> {
+        let first = self.entries.partition_point(|(source, _)| *source < node);
+        self.entries[first..].iter().take_while(move |(source, _)| *source == node).map(|(_, flow)| *flow)
+    }
+}

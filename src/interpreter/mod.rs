@@ -1,0 +1,139 @@
+//! The host port: one scope, four events, three commands.
+//!
+//! ```text
+//! (graph, prior state, host snapshot, event) -> (next state, continuation, commands)
+//! ```
+//!
+//! The interpreter knows nothing of time, of the scopes around this one, or of where variables are kept.
+
+mod evaluation;
+mod event;
+mod host;
+mod state;
+mod step;
+
+use std::collections::VecDeque;
+
+pub use evaluation::{
+    CANCELLED, COMPENSATE_SIGNAL, Choice, Command, Continuation, DONE, Disposition, ESCALATION_SIGNAL, EXHAUSTED,
+    Evaluation, Fault, FaultCode, Input, Iteration, Reason, SchedulingCause, StartWork,
+};
+pub use event::{Entry, Report, Signal};
+pub use host::{Handle, LiveWork, NoLiveWork, Snapshot};
+pub use state::{DIAGNOSTICS_CAP, Diagnostic, DiagnosticKind, FaultView, Inspection, Prune, Stall, State, TokenId};
+use step::{Move, Step};
+
+use crate::graph::{FlowId, Graph, NodeId};
+use crate::value::Object;
+use crate::{Error, ErrorCode};
+
+/// The four entry points.
+///
+/// Each takes one event to quiescence and changes `state` in place. The same graph, state, snapshot and event always
+/// give the same result, and an `Err` leaves `state` as it was. The host's side of the contract:
+///
+/// 1. Pass the state that this scope instance last produced, pruned or not.
+/// 2. Persist that state, if at all, before acting on the commands.
+/// 3. Apply the commands in order, and then the continuation.
+/// 4. Report work under the binding, token and handle that it was started with.
+/// 5. Cancel a subtree all the way down.
+/// 6. Declare the same capabilities to the graph and to every snapshot.
+///
+/// An interpreter holds only buffers, which it reuses from one call to the next.
+#[derive(Debug, Default)]
+pub struct Interpreter {
+    agenda: VecDeque<Move>,
+    flows: Vec<FlowId>,
+    commands: Vec<Command>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Interpreter {
+    /// The scope is beginning.
+    pub fn start(
+        &mut self,
+        graph: &Graph,
+        state: &mut State,
+        host: &Snapshot,
+        entry: Entry,
+    ) -> Result<Evaluation<'_>, Error> {
+        let mut step = self.begin(graph, state, host)?;
+        step.start(entry)?;
+        let continuation = step.finish();
+        Ok(self.evaluation(continuation))
+    }
+
+    /// Work has finished. `locals` are seen only by the conditions and the output element of that work's loop.
+    pub fn on_work_completed(
+        &mut self,
+        graph: &Graph,
+        state: &mut State,
+        host: &Snapshot,
+        report: &Report,
+        outcomes: &[&str],
+        locals: Option<Object>,
+    ) -> Result<Evaluation<'_>, Error> {
+        let mut step = self.begin(graph, state, host)?;
+        step.on_completed(report, outcomes, locals)?;
+        let continuation = step.finish();
+        Ok(self.evaluation(continuation))
+    }
+
+    /// Work has failed. Without an `error_code`, the model decides which error that is.
+    pub fn on_work_faulted(
+        &mut self,
+        graph: &Graph,
+        state: &mut State,
+        host: &Snapshot,
+        report: &Report,
+        message: &str,
+        error_code: Option<&str>,
+    ) -> Result<(Evaluation<'_>, Disposition), Error> {
+        let mut step = self.begin(graph, state, host)?;
+        let disposition = step.on_faulted(report, message, error_code)?;
+        let continuation = step.finish();
+        Ok((self.evaluation(continuation), disposition))
+    }
+
+    /// A scope that this one started has signalled outward. A signal of the host's own is `None`: it is only noted.
+    pub fn on_work_signalled(
+        &mut self,
+        graph: &Graph,
+        state: &mut State,
+        host: &Snapshot,
+        report: &Report,
+        signal: Option<&Signal>,
+    ) -> Result<Evaluation<'_>, Error> {
+        let mut step = self.begin(graph, state, host)?;
+        step.on_signalled(report, signal)?;
+        let continuation = step.finish();
+        Ok(self.evaluation(continuation))
+    }
+
+    fn begin<'a>(&'a mut self, graph: &'a Graph, state: &'a mut State, host: &'a Snapshot) -> Result<Step<'a>, Error> {
+        if host.capabilities != graph.capabilities() {
+            let message = format!(
+                "The snapshot declares the capabilities {}, but the graph of {:?} was built against {}.",
+                host.capabilities,
+                graph.id(),
+                graph.capabilities()
+            );
+            return Err(Error::new(ErrorCode::CapabilityMismatch, message));
+        }
+        state.check_belongs_to(graph)?;
+        self.commands.clear();
+        self.diagnostics.clear();
+        Ok(Step::new(graph, state, host, self))
+    }
+
+    fn evaluation(&self, continuation: Continuation) -> Evaluation<'_> {
+        Evaluation { continuation, commands: &self.commands, diagnostics: &self.diagnostics }
+    }
+}
+
+/// The boundary event or event subprocess that would catch a fault of the work of `token`. It changes nothing.
+pub fn catcher_of(graph: &Graph, state: &State, token: TokenId, error_code: Option<&str>) -> Option<NodeId> {
+    state.check_belongs_to(graph).ok()?;
+    state.tokens.get(token)?.binding(graph)?;
+    step::find_error_catcher(graph, state, token, error_code).catcher().map(|catcher| catcher.node)
+}

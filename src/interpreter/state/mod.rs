@@ -1,0 +1,122 @@
+//! The interpreter's entire memory of one scope instance.
+
+mod history;
+mod inspection;
+mod json;
+mod stall;
+mod token;
+mod tokens;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub(super) use history::History;
+pub use history::{DIAGNOSTICS_CAP, Diagnostic, DiagnosticKind, Prune};
+pub use inspection::{FaultView, Inspection};
+pub use stall::Stall;
+pub use token::TokenId;
+pub(super) use token::{Compensable, Errand, Gate, Leaving, Loop, Next, Purpose, Role, Run, Token};
+pub(super) use tokens::Tokens;
+
+use super::Fault;
+use crate::graph::Graph;
+use crate::{Error, ErrorCode};
+
+/// The state of one scope instance. Treat it as opaque: [`inspect`](Self::inspect) shows what is in it.
+#[derive(Clone, Debug)]
+pub struct State {
+    /// Ties the state to one scope of one definition.
+    stamp: u64,
+    pub(super) scope_instance_id: Option<Arc<str>>,
+    /// The last id given out. Every id comes from here, so a replay gives the same bytes.
+    pub(super) sequence: u64,
+    pub(super) phase: Phase,
+    pub(super) tokens: Tokens,
+    /// Completed work that can be undone, oldest first.
+    pub(super) compensables: Vec<Compensable>,
+    pub(super) history: Option<Box<History>>,
+}
+
+/// Where a scope is in its life.
+///
+/// ```text
+/// Fresh → (Idle →) Running → (Interrupted | Closing →) Completed | Terminated
+///                  Running → Cancelling → Cancelled
+/// Completed | Terminated → Compensating → Compensated
+/// any phase with tokens → (Failing →) Failed
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) enum Phase {
+    Fresh,
+    /// An ad-hoc subprocess in which nothing has been activated yet.
+    Idle,
+    #[default]
+    Running,
+    /// An interrupting event subprocess has taken over.
+    Interrupted,
+    /// An ad-hoc subprocess whose completion condition has held.
+    Closing,
+    Cancelling,
+    Compensating,
+    /// The fault waits for the next callback, so that the parent first hears a signal from the same step.
+    Failing(Box<Fault>),
+    Completed,
+    Terminated,
+    Cancelled,
+    Compensated,
+    Failed(Box<Fault>),
+}
+
+impl State {
+    /// The state of a scope that has not started. It keeps finished tokens and diagnostics until it is pruned.
+    pub fn new(graph: &Graph) -> Self {
+        Self { history: Some(Box::default()), ..Self::without_history(graph) }
+    }
+
+    /// A state that keeps only what decides the future, for a host that takes the diagnostics from each evaluation.
+    pub fn without_history(graph: &Graph) -> Self {
+        Self {
+            stamp: graph.stamp(),
+            scope_instance_id: None,
+            sequence: 0,
+            phase: Phase::Fresh,
+            tokens: Tokens::default(),
+            compensables: Vec::new(),
+            history: None,
+        }
+    }
+
+    /// Removes the records that can never influence a decision. The sequence stays as it is.
+    pub fn prune(&mut self, prune: Prune) {
+        if let Some(history) = &mut self.history {
+            history.prune(prune);
+        }
+    }
+
+    /// The work that is outstanding, by the token that waits for it.
+    pub fn active_work(&self, graph: &Graph) -> impl Iterator<Item = (TokenId, crate::graph::BindingId)> {
+        self.tokens.iter().filter_map(|(id, token)| Some((id, token.binding(graph)?)))
+    }
+
+    pub(super) fn check_belongs_to(&self, graph: &Graph) -> Result<(), Error> {
+        if self.stamp == graph.stamp() {
+            return Ok(());
+        }
+        let message = format!("The state belongs to another definition than this one of {:?}.", graph.id());
+        Err(Error::new(ErrorCode::DefinitionMismatch, message))
+    }
+
+    pub(super) fn next_id(&mut self) -> u64 {
+        self.sequence += 1;
+        self.sequence
+    }
+}
+
+impl Phase {
+    /// Whether the scope's event subprocesses can still be triggered.
+    pub fn is_listening(&self) -> bool {
+        matches!(self, Self::Idle | Self::Running | Self::Closing)
+    }
+}

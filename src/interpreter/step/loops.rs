@@ -1,0 +1,226 @@
+//! Multi-instance activities and standard loops (BPMN 13.3.6 and 13.3.7).
+//!
+//! A collection is read once, when the loop begins. Outputs keep the order of the inputs, and are written when the
+//! loop ends, even if it had no members.
+
+use std::sync::Arc;
+
+use super::{At, Attempt, Overlay, Step};
+use crate::expr::{Budget, Expression};
+use crate::graph::{Guard, Members, MultiInstance, StandardLoop};
+use crate::interpreter::state::{Leaving, Loop, Next, Purpose, Role};
+use crate::interpreter::{DiagnosticKind, Fault, FaultCode, Handle, Input, Iteration, Reason, SchedulingCause};
+use crate::limits::LOOP_MEMBERS;
+use crate::value::{Object, Value};
+
+type Items = Arc<Vec<Value>>;
+
+impl Step<'_> {
+    pub(super) fn open_loop(&mut self, visit: At, count: Option<u32>) -> Attempt {
+        let node = self.graph.node(visit.node);
+        let Some(settings) = node.multi_instance() else { return Ok(()) };
+        let (total, items) = match (count, &settings.members) {
+            (Some(count), _) => (count.into(), None),
+            (None, Some(members)) => self.count_members(visit, members)?,
+            (None, None) => return self.ask_first(visit, Next::OpenLoop(None)),
+        };
+        let Some(total) = u32::try_from(total).ok().filter(|&total| total <= LOOP_MEMBERS) else {
+            let predicate = format!("has {total} members, which is past the limit of {LOOP_MEMBERS}.");
+            return Err(Fault::at(self.graph, visit.node, FaultCode::LimitExceeded, &predicate));
+        };
+        let outputs = settings.output.as_ref().map(|_| vec![Value::Null; total as usize]).unwrap_or_default();
+        let at =
+            self.open(visit.node, visit.token, Role::Loop(Box::new(Loop { total, items, outputs, ..Loop::default() })));
+        (0..if settings.sequential { total.min(1) } else { total }).for_each(|_| self.start_iteration(at));
+        let needs_items = settings.sequential || settings.completion.is_some() || settings.output.is_some();
+        if !needs_items && node.activity().is_some_and(|activity| activity.undo.is_none()) {
+            self.progress(at).into_iter().for_each(|progress| progress.items = None);
+        }
+        if total == 0 {
+            self.close_loop(at);
+        }
+        Ok(())
+    }
+
+    pub(super) fn open_standard_loop(&mut self, visit: At, settings: &StandardLoop) {
+        let at = self.open(visit.node, visit.token, Role::Loop(Box::default()));
+        self.attempt(at, Next::Repeat(Object::new(), (!settings.test_before).then_some(true)));
+    }
+
+    pub(super) fn complete_iteration(
+        &mut self,
+        at: At,
+        looping: At,
+        index: u32,
+        outcomes: &[&str],
+        locals: Object,
+        handle: &Handle,
+    ) {
+        self.close(at.token);
+        let iteration = self.iteration(looping, index);
+        let is_member = iteration.is_some();
+        self.log_compensable(at.node, iteration, Some(handle));
+        let heeds_outcomes = self.heeds_outcomes(at);
+        let Some(progress) = self.progress(looping) else { return };
+        if heeds_outcomes {
+            progress.outcomes = outcomes.iter().map(|&outcome| outcome.to_owned()).collect();
+        }
+        if is_member {
+            return self.attempt(looping, Next::EndIteration(index, locals));
+        }
+        progress.completed = progress.started;
+        self.attempt(looping, Next::Repeat(locals, None));
+    }
+
+    pub(super) fn end_iteration(&mut self, at: At, index: u32, locals: &Object) -> Attempt {
+        let Some(settings) = self.graph.node(at.node).multi_instance() else { return Ok(()) };
+        let (output, is_enough) = self.judge_iteration(at, settings, index, locals)?;
+        let Some(progress) = self.progress(at) else { return Ok(()) };
+        if let Some(slot) = progress.outputs.get_mut(index as usize) {
+            *slot = output;
+        }
+        progress.completed = progress.completed.saturating_add(1);
+        if is_enough || progress.completed >= progress.total {
+            self.close_loop(at);
+        } else if progress.started < progress.total {
+            self.start_iteration(at);
+        }
+        Ok(())
+    }
+
+    pub(super) fn repeat(&mut self, at: At, locals: &Object, again: Option<bool>) -> Attempt {
+        let Some(settings) = self.graph.node(at.node).standard_loop() else { return Ok(()) };
+        let Some(passes) = self.progress(at).map(|progress| progress.completed) else { return Ok(()) };
+        let again = match (again, &settings.condition) {
+            _ if settings.maximum.is_some_and(|maximum| passes >= maximum) => false,
+            (Some(again), _) => again,
+            (None, Guard::Condition(condition)) => {
+                let read =
+                    |name: &str| locals.get(name).cloned().or_else(|| (name == "loopCounter").then(|| passes.into()));
+                let holds = condition.test(&self.environment(&Overlay(read, self.host.variables)));
+                holds.map_err(|error| Fault::of_expression(self.graph, at.node, "its loop condition", &error))?
+            }
+            (None, Guard::Open) => return self.ask_first(at, Next::Repeat(Object::new(), None)),
+            (None, _) => true,
+        };
+        if again {
+            self.start_iteration(at)
+        } else {
+            self.close_loop(at)
+        }
+        Ok(())
+    }
+
+    fn count_members(&self, at: At, members: &Members) -> Result<(u64, Option<Items>), Box<Fault>> {
+        let require = |role, expression: &Expression| {
+            let value = expression.require(&self.environment(self.host.variables));
+            value.map_err(|error| Fault::of_expression(self.graph, at.node, role, &error))
+        };
+        match members {
+            Members::Collection(collection) => match require("its collection", collection)? {
+                Value::List(items) => Ok((items.len() as u64, Some(items))),
+                other => Err(self.wrong_value(at, "its collection", collection, &other, "a list")),
+            },
+            Members::Cardinality(cardinality) => {
+                let value = require("its cardinality", cardinality)?;
+                let count = value.as_i64().and_then(|count| u64::try_from(count).ok());
+                let wrong = || self.wrong_value(at, "its cardinality", cardinality, &value, "a whole number from 0 up");
+                Ok((count.ok_or_else(wrong)?, None))
+            }
+        }
+    }
+
+    /// The output of an iteration that has just completed, and whether the completion condition now holds.
+    fn judge_iteration(
+        &self,
+        at: At,
+        settings: &MultiInstance,
+        index: u32,
+        locals: &Object,
+    ) -> Result<(Value, bool), Box<Fault>> {
+        let Some(Role::Loop(progress)) = self.state.tokens.get(at.token).map(|token| &token.role) else {
+            return Ok(Default::default());
+        };
+        let own = |name: &str| {
+            let seeded = || self.iteration(at, index)?.variables(self.graph).find(|(it, _)| ***it == *name);
+            locals.get(name).cloned().or_else(|| seeded().map(|(_, value)| value)).or_else(|| counter(progress, name))
+        };
+        let output = settings
+            .output
+            .as_ref()
+            .map(|it| it.element.evaluate(&self.environment(&Overlay(own, self.host.variables))));
+        let output = output
+            .transpose()
+            .map_err(|error| Fault::of_expression(self.graph, at.node, "its output element", &error))?;
+        let output = output.unwrap_or_default();
+        let outputs_so_far = || {
+            self.host.budget.spend(progress.outputs.len() as u64);
+            let outputs = (0..)
+                .zip(&progress.outputs)
+                .map(|(position, earlier)| if position == index { &output } else { earlier });
+            Value::from(outputs.cloned().collect::<Vec<_>>())
+        };
+        let is_outputs = |name: &str| settings.output.as_ref().is_some_and(|output| *output.collection == *name);
+        let variables = Overlay(
+            |name: &str| if is_outputs(name) { Some(outputs_so_far()) } else { own(name) },
+            self.host.variables,
+        );
+        let is_enough = settings.completion.as_ref().map(|condition| condition.test(&self.environment(&variables)));
+        let is_enough = is_enough
+            .transpose()
+            .map_err(|error| Fault::of_expression(self.graph, at.node, "its completion condition", &error))?;
+        Ok((output, is_enough.unwrap_or_default()))
+    }
+
+    fn start_iteration(&mut self, looping: At) {
+        let Some(progress) = self.progress(looping) else { return };
+        let index = progress.started;
+        progress.started = index.saturating_add(1);
+        self.host.budget.spend(Budget::VISIT);
+        let at = self.open(looping.node, looping.token, Role::Iteration(index));
+        self.note(DiagnosticKind::IterationStarted, at);
+        let iteration = self.iteration(looping, index);
+        let cause = if iteration.is_some() { SchedulingCause::MultiInstance } else { SchedulingCause::Loop };
+        self.start_work(at, cause, iteration, None);
+    }
+
+    fn close_loop(&mut self, looping: At) {
+        self.cancel_children(looping.token, Reason::CompletionConditionMet);
+        let Some(visit) = self.owner_of(looping.token) else { return };
+        let Some(Role::Loop(progress)) = self.take(looping.token).map(|token| token.role) else { return };
+        self.cancel_children(visit.token, Reason::HostCompleted);
+        let leave = Next::Leave(Leaving { outcomes: progress.outcomes, ..Leaving::default() });
+        match self.graph.node(visit.node).multi_instance().and_then(|settings| settings.output.as_ref()) {
+            Some(output) => {
+                let input = Input::Assign(output.collection.clone(), progress.outputs.into());
+                self.send_errand(visit, Purpose::Assign, leave, Some(input));
+            }
+            None => self.attempt(visit, leave),
+        }
+    }
+
+    /// The values of one member of a multi-instance activity. A standard loop has none.
+    fn iteration(&self, looping: At, index: u32) -> Option<Iteration> {
+        self.graph.node(looping.node).multi_instance()?;
+        let Role::Loop(progress) = &self.state.tokens.get(looping.token)?.role else { return None };
+        let item = progress.items.as_ref().and_then(|items| items.get(index as usize)).cloned();
+        Some(Iteration::new(looping.node, index, item))
+    }
+
+    fn progress(&mut self, looping: At) -> Option<&mut Loop> {
+        if let Role::Loop(progress) = self.state.tokens.role_mut(looping.token)? { Some(progress) } else { None }
+    }
+}
+
+/// A counter under BPMN's name or Camunda 7's, as it stands once the iteration being judged is counted.
+fn counter(progress: &Loop, name: &str) -> Option<Value> {
+    let completed = progress.completed.saturating_add(1);
+    let count = match name.strip_prefix("numberOf").or_else(|| name.strip_prefix("nrOf"))? {
+        "Instances" => progress.total,
+        "CompletedInstances" => completed,
+        "ActiveInstances" => progress.started.saturating_sub(completed),
+        "TerminatedInstances" => 0,
+        _ => return None,
+    };
+    Some(count.into())
+}

@@ -1,0 +1,117 @@
+//! The three callbacks: which work a report is about, and which rule it goes to.
+//!
+//! A report for work that was cancelled, or that has already reported, is absorbed. Token ids only rise, so that needs
+//! no record of the work: any id up to the sequence that no longer waits is late.
+
+use super::{At, Reporter, Step};
+use crate::interpreter::state::{Next, Phase, Purpose, Role};
+use crate::interpreter::{DiagnosticKind, Disposition, Report, Signal, TokenId};
+use crate::value::Object;
+use crate::{Error, ErrorCode};
+
+impl Step<'_> {
+    pub(in crate::interpreter) fn on_completed(
+        &mut self,
+        report: &Report,
+        outcomes: &[&str],
+        locals: Option<Object>,
+    ) -> Result<(), Error> {
+        let Some(at) = self.admit(report, Reporter::Ended(report.token))? else { return Ok(()) };
+        let Some(token) = self.state.tokens.get(at.token) else { return Ok(()) };
+        let owner = At { token: token.owner, node: at.node };
+        match &token.role {
+            Role::Working => self.complete_activity(at, outcomes, &report.handle),
+            &Role::Iteration(index) => {
+                self.complete_iteration(at, owner, index, outcomes, locals.unwrap_or_default(), &report.handle)
+            }
+            &Role::Listener(trigger, firings) => self.hear(at, owner.token, trigger, firings, outcomes),
+            Role::Errand(errand) => {
+                let answered = match errand.purpose {
+                    Purpose::Decision | Purpose::Activation => {
+                        Some(self.read_answer(at.node, &errand.next, outcomes)?)
+                    }
+                    _ => None,
+                };
+                self.complete_errand(at, owner, answered, outcomes);
+            }
+            _ => {
+                self.close(at.token);
+                self.compensate_next(owner.token);
+            }
+        }
+        Ok(())
+    }
+
+    pub(in crate::interpreter) fn on_faulted(
+        &mut self,
+        report: &Report,
+        message: &str,
+        code: Option<&str>,
+    ) -> Result<Disposition, Error> {
+        let is_failing = matches!(self.state.phase, Phase::Failing(_));
+        Ok(match self.admit(report, Reporter::Ended(report.token))? {
+            Some(at) => self.fail_work(at, message, code),
+            None if is_failing => Disposition::Propagated,
+            None => Disposition::Absorbed,
+        })
+    }
+
+    pub(in crate::interpreter) fn on_signalled(
+        &mut self,
+        report: &Report,
+        signal: Option<&Signal>,
+    ) -> Result<(), Error> {
+        let Some(at) = self.admit(report, Reporter::Running(report.token, report.handle.clone()))? else {
+            return Ok(());
+        };
+        match signal {
+            Some(Signal::Escalation { code, thrower }) => drop(self.escalate(at, code.clone(), thrower.clone())),
+            Some(Signal::Compensate { activity, waiting }) => {
+                self.compensate_for(at, activity.as_deref(), &report.handle, *waiting)?
+            }
+            None => self.note(DiagnosticKind::SignalIgnored, at),
+        }
+        Ok(())
+    }
+
+    fn complete_errand(&mut self, at: At, owner: At, answered: Option<Next>, outcomes: &[&str]) {
+        let Some(Role::Errand(errand)) = self.take(at.token).map(|token| token.role) else { return };
+        let mut next = answered.unwrap_or(errand.next);
+        // No variable can mend a missing outcome, so whoever resolves that incident may give one.
+        if let Next::Leave(leaving) = &mut next
+            && errand.purpose == Purpose::Incident
+        {
+            leaving.chosen = None;
+            if !outcomes.is_empty() {
+                leaving.outcomes = outcomes.iter().map(|&outcome| outcome.to_owned()).collect();
+            }
+        }
+        self.attempt(owner, next);
+    }
+
+    /// The token that waits for the work, or `None` if the report needs no further answer.
+    fn admit(&mut self, report: &Report, reporter: Reporter) -> Result<Option<At>, Error> {
+        let waiting =
+            self.state.tokens.get(report.token).and_then(|token| Some((token.node, token.binding(self.graph)?)));
+        let binding = self.graph.bindings().get(report.binding.index());
+        let was_started = report.token != TokenId::SCOPE && report.token <= self.last_known;
+        let Some(binding) = binding.filter(|_| was_started && waiting.is_none_or(|(_, it)| it == report.binding))
+        else {
+            let name = binding.map_or("", |binding| &binding.binding_ref);
+            let message = format!("The work {name:?} was never started for token {} in this state.", report.token);
+            let error = Error::new(ErrorCode::UnknownWork, message);
+            return Err(binding
+                .into_iter()
+                .fold(error, |error, it| error.at_element(&it.element_id, self.graph.line_of(it.node))));
+        };
+        self.reporter = reporter;
+        if let Phase::Failing(fault) = &self.state.phase {
+            self.fail(fault.clone());
+            return Ok(None);
+        }
+        if waiting.is_none() {
+            self.note(DiagnosticKind::ReportAbsorbed, At { token: report.token, node: binding.node });
+        }
+        Ok(waiting.map(|(node, _)| At { token: report.token, node }))
+    }
+}

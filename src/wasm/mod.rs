@@ -1,0 +1,31 @@
+//! Bindings for JavaScript, and no rule of their own.
+//!
+//! Hot calls pass JSON text and numbers; cold ones return objects. Every failure is thrown as the data of an
+//! [`Error`], which `js/errors.ts` turns into a `TokenwayError`.
+
+mod model;
+mod port;
+
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+use crate::Error;
+
+#[wasm_bindgen(typescript_custom_section)]
+const JSON_TYPES: &str = include_str!("json.d.ts");
+
+/// No input should panic. If one does, this says where before the module traps.
+#[wasm_bindgen(start)]
+fn report_panics() {
+    console_error_panic_hook::set_once();
+}
+
+fn to_object(data: &impl Serialize) -> JsValue {
+    data.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_else(JsValue::from)
+}
+
+impl From<Error> for JsValue {
+    fn from(error: Error) -> Self {
+        to_object(&error)
+    }
+}

@@ -1,0 +1,92 @@
+//! `load` and `evaluate`.
+
+use serde::Serialize;
+use tsify::Tsify;
+use wasm_bindgen::prelude::*;
+
+use super::port::Host;
+use super::to_object;
+use crate::expr::{Budget, Environment, Expression};
+use crate::model::Definition;
+use crate::port::Reader;
+use crate::value::Value;
+use crate::{Error, ErrorCode, Model};
+
+/// One process of a model.
+#[derive(Serialize, Tsify)]
+struct ProcessInfo<'a> {
+    id: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
+    /// Whether the file marks it `isExecutable`.
+    executable: bool,
+}
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct RawModel(pub(super) Model);
+
+#[wasm_bindgen]
+impl RawModel {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    #[wasm_bindgen(js_name = addXml)]
+    pub fn add_xml(&mut self, text: &str) -> Result<(), Error> {
+        self.0.add_xml(text)
+    }
+
+    #[wasm_bindgen(js_name = addDefinition)]
+    pub fn add_definition(&mut self, json: &str) -> Result<(), Error> {
+        self.0.add_definition(Definition::from_json(json)?)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "ProcessInfo[]")]
+    pub fn processes(&self) -> JsValue {
+        let definitions = self.0.processes().iter().map(|process| process.draft.definition());
+        let infos =
+            definitions.map(|it| ProcessInfo { id: &it.id, name: it.name.as_deref(), executable: it.executable });
+        to_object(&infos.collect::<Vec<_>>())
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Finding[]")]
+    pub fn findings(&self) -> JsValue {
+        to_object(&self.0.findings())
+    }
+
+    pub fn definition(&self, id: Option<String>) -> Result<String, Error> {
+        Ok(self.0.process(id.as_deref())?.draft.definition().to_json())
+    }
+
+    #[wasm_bindgen(js_name = sourceOf)]
+    pub fn source_of(&self, id: &str) -> Result<u32, Error> {
+        Ok(self.0.process(Some(id))?.source)
+    }
+}
+
+#[wasm_bindgen]
+pub struct RawExpression(Expression);
+
+#[wasm_bindgen]
+impl RawExpression {
+    #[wasm_bindgen(constructor)]
+    pub fn new(text: &str) -> Result<Self, Error> {
+        match Expression::formula(text, None)? {
+            Some(expression) => Ok(Self(expression)),
+            // Marking it as FEEL gives the reason why it is not.
+            None => Expression::formula(&format!("={text}"), None)?
+                .map(Self)
+                .ok_or_else(|| Error::new(ErrorCode::InvalidExpression, format!("{text:?} is neither FEEL nor JUEL."))),
+        }
+    }
+
+    pub fn evaluate(&self, host: &Host, now: Option<String>) -> Result<String, Error> {
+        let now = now.map(|json| crate::json::instant(&Value::from_json(&json)?)).transpose()?.flatten();
+        let variables = Reader::new(host);
+        let value = self.0.evaluate(&Environment { variables: &variables, now, budget: &Budget::default() });
+        variables.finish()?;
+        Ok(value?.to_string())
+    }
+}
