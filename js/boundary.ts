@@ -1,0 +1,56 @@
+// The checks around every call into the wasm, which traps on an argument of the wrong type.
+
+import type { ErrorData } from "../pkg/types.js";
+import { errorOf, invalidArgument } from "./errors.js";
+
+let isInside = false;
+
+/** Makes a call into the wasm, and throws its refusal as a `TokenwayError`. */
+export function cross<T>(call: () => T): T {
+  if (isInside) {
+    throw errorOf({ code: "reentered", message: "A variable reader may not call back into Tokenway." });
+  }
+  isInside = true;
+  try {
+    return call();
+  } catch (thrown) {
+    throw thrown instanceof Error ? thrown : errorOf(thrown as ErrorData);
+  } finally {
+    isInside = false;
+  }
+}
+
+/** Calls `use` with an object of the wasm's that nothing needs afterwards. */
+export function borrow<Raw extends { free(): void }, T>(raw: Raw, use: (raw: Raw) => T): T {
+  try {
+    return use(raw);
+  } finally {
+    raw.free();
+  }
+}
+
+export function checkText(value: unknown, name: string): string {
+  if (typeof value !== "string") throw invalidArgument(name, "a string", value);
+  return value;
+}
+
+/** Text whose every character matters. On its way into the wasm, half a surrogate pair would become U+FFFD. */
+export function checkUnicode(value: unknown, name: string): string {
+  const text = checkText(value, name);
+  if (/\p{Surrogate}/u.test(text)) {
+    throw errorOf({ code: "invalid-argument", message: `${name} has a lone surrogate, which is not Unicode.` });
+  }
+  return text;
+}
+
+export function checkObject<T>(value: T, name: string): T & object {
+  if (typeof value !== "object" || value === null || Array.isArray(value) || value instanceof Promise) {
+    throw invalidArgument(name, "an object", value);
+  }
+  return value;
+}
+
+export function checkArray<T>(value: readonly T[], name: string): readonly T[] {
+  if (!Array.isArray(value)) throw invalidArgument(name, "an array", value);
+  return value;
+}

@@ -1,0 +1,70 @@
+import type { ErrorCode, ErrorData, Finding } from "../pkg/types.js";
+
+/** Every failure of Tokenway. Whatever threw it has changed nothing. */
+export class TokenwayError extends Error {
+  override name = "TokenwayError";
+  /** The kind of failure, stable across releases. */
+  readonly code: ErrorCode;
+  declare readonly elementId?: string;
+  declare readonly line?: number;
+  declare readonly column?: number;
+  /** Every reason, when a model is refused. */
+  declare readonly findings?: readonly Finding[];
+
+  constructor(data: Omit<ErrorData, "findings"> & { findings?: Finding[] }, options?: { cause?: unknown }) {
+    const { code, message, findings, ...place } = data;
+    super(message, options);
+    this.code = code;
+    Object.assign(this, place, findings?.length ? { findings } : {});
+  }
+}
+
+/** A definition that cannot run, or a call that does not fit its graph or its state. */
+export class ExecutionError extends TokenwayError {
+  override name = "ExecutionError";
+}
+
+/** A host that has not declared what a definition needs, or that declares two different things. */
+export class CapabilityError extends TokenwayError {
+  override name = "CapabilityError";
+}
+
+const CLASSES: Partial<Record<ErrorCode, typeof TokenwayError>> = {
+  "missing-capability": CapabilityError,
+  "capability-mismatch": CapabilityError,
+  "invalid-model": ExecutionError,
+  "invalid-bound-work": ExecutionError,
+  "invalid-state": ExecutionError,
+  "definition-mismatch": ExecutionError,
+  "invalid-start": ExecutionError,
+  "unknown-work": ExecutionError,
+  "invalid-report": ExecutionError,
+  "reader-failed": ExecutionError,
+  reentered: ExecutionError,
+};
+
+/** An error of the class that goes with its code. */
+export function errorOf(data: ConstructorParameters<typeof TokenwayError>[0], options?: { cause?: unknown }) {
+  return new (CLASSES[data.code] ?? TokenwayError)(data, options);
+}
+
+/** The error for an argument of the wrong shape. */
+export function invalidArgument(name: string, expected: string, found: unknown): TokenwayError {
+  return errorOf({ code: "invalid-argument", message: `${name} must be ${expected}, but is ${describe(found)}.` });
+}
+
+/** What a value is, in a sentence, without its content. */
+export function describe(value: unknown): string {
+  if (value === null || value === undefined || (typeof value === "number" && !Number.isFinite(value))) {
+    return String(value);
+  }
+  const kind = typeof value === "object" ? Object.prototype.toString.call(value).slice(8, -1) : typeof value;
+  const noun = kind === "Object" || kind === "Array" ? kind.toLowerCase() : kind;
+  return `${/^[aeio]/i.test(noun) ? "an" : "a"} ${noun}`;
+}
+
+/** The message of whatever was thrown. */
+export function messageOf(thrown: unknown): string {
+  if (thrown instanceof Error) return thrown.message;
+  return typeof thrown === "string" ? thrown : `It threw ${describe(thrown)}.`;
+}

@@ -1,0 +1,33 @@
+import { RawExpression } from "../pkg/tokenway.js";
+import type { Json } from "../pkg/types.js";
+import { checkUnicode } from "./boundary.js";
+import { toJson } from "./json.js";
+import { Callbacks, readerOf, type VariableReader } from "./reader.js";
+
+/** A `Date`, ISO 8601 text, or milliseconds since 1970. */
+export type Time = Date | string | number;
+
+export interface EvaluateOptions {
+  /** The value of `now()`. Without it, an expression that asks is an error. */
+  now?: Time;
+}
+
+const CACHE_SIZE = 1000;
+const compiled = new Map<string, RawExpression>();
+
+/** Evaluates one FEEL or JUEL expression. It reads only the variables that it needs. */
+export function evaluate(expression: string, variables: object | VariableReader = {}, options?: EvaluateOptions): Json {
+  const host = new Callbacks(typeof variables === "function" ? (variables as VariableReader) : readerOf(variables));
+  const now = options?.now === undefined ? undefined : toJson(options.now, "The option now");
+  return JSON.parse(host.serve(() => (compiled.get(expression) ?? compile(expression)).evaluate(host, now))) as Json;
+}
+
+function compile(expression: string): RawExpression {
+  const raw = new RawExpression(checkUnicode(expression, "The expression"));
+  if (compiled.size >= CACHE_SIZE) {
+    for (const old of compiled.values()) old.free();
+    compiled.clear();
+  }
+  compiled.set(expression, raw);
+  return raw;
+}

@@ -1,0 +1,87 @@
+import { RawModel } from "../pkg/tokenway.js";
+import type { Definition, Finding, ProcessInfo } from "../pkg/types.js";
+import { checkText, checkUnicode, cross } from "./boundary.js";
+import { decode } from "./decode.js";
+import { errorOf, invalidArgument, TokenwayError } from "./errors.js";
+import { toJson } from "./json.js";
+
+/** A BPMN file as text or bytes, or a definition. */
+export type Source = string | Uint8Array | ArrayBuffer | Definition;
+
+/** The processes of one or more files, with what is wrong in them. */
+export interface Model {
+  readonly processes: readonly ProcessInfo[];
+  /** By file and line. A process with an error among them is refused by whatever would run it. */
+  readonly findings: readonly Finding[];
+  /** The canonical JSON document of a process. The id may be left out if there is only one that it could mean. */
+  definition(processId?: string): Definition;
+  /** The text of the file that holds a process, or else of the first file. */
+  toXml(processId?: string): string;
+}
+
+/** The wasm refuses by exact size. This spares it a copy of what is certainly too large. */
+const MAX_LENGTH = 64 * 1024 * 1024;
+
+const raws = new WeakMap<Model, RawModel>();
+
+/**
+ * Reads BPMN files or definitions; pass an array for models that call each other.
+ * It throws only when an input is not BPMN or is past a limit.
+ */
+export function load(input: Source | readonly Source[]): Model {
+  const sources: readonly Source[] = Array.isArray(input) ? input : [input as Source];
+  if (sources.length === 0) throw errorOf({ code: "invalid-argument", message: "There is nothing to load." });
+  const raw = cross(() => new RawModel());
+  const texts = sources.map((source, position) => {
+    try {
+      return add(raw, source);
+    } catch (error) {
+      raw.free();
+      if (error instanceof TokenwayError && sources.length > 1) {
+        Object.assign(error, {
+          source: position,
+          message: `Source ${position + 1} of ${sources.length}: ${error.message}`,
+        });
+      }
+      throw error;
+    }
+  });
+  const checkId = (id: string) => checkText(id, "The process id");
+  const model: Model = {
+    processes: raw.processes(),
+    findings: raw.findings(),
+    definition: (id) => JSON.parse(cross(() => raw.definition(id === undefined ? id : checkId(id)))) as Definition,
+    toXml(id) {
+      const text = texts[id === undefined ? 0 : cross(() => raw.sourceOf(checkId(id)))];
+      if (text !== undefined) return text;
+      throw errorOf({ code: "not-found", message: "This process was loaded from a definition, so it has no XML." });
+    },
+  };
+  raws.set(model, raw);
+  return model;
+}
+
+/** The wasm's side of a model. */
+export function rawModelOf(model: Model): RawModel {
+  const raw = raws.get(model);
+  if (raw === undefined) throw invalidArgument("The model", "what load() returned", model);
+  return raw;
+}
+
+/** Adds one source, and returns its text if it is XML. */
+function add(raw: RawModel, source: Source): string | undefined {
+  const content = source instanceof ArrayBuffer ? new Uint8Array(source) : source;
+  if (typeof content === "string" || ArrayBuffer.isView(content)) {
+    if (content.length > MAX_LENGTH) {
+      throw errorOf({ code: "limit-exceeded", message: "The file is past the limit of 64 MiB." });
+    }
+    const text = typeof content === "string" ? checkUnicode(content, "The file") : decode(content);
+    cross(() => raw.addXml(text));
+    return text;
+  }
+  if (typeof content !== "object" || content === null || content instanceof Promise) {
+    throw invalidArgument("What is loaded", "BPMN text, bytes or a definition", content);
+  }
+  cross(() => raw.addDefinition(toJson(content, "The definition")));
+  return undefined;
+}
