@@ -4,8 +4,11 @@ use std::fmt;
 
 use super::datum::Datum;
 use crate::error::{Error, ErrorCode};
-use crate::limits::{VALUE_BYTES, VALUE_DEPTH};
+use crate::limits::VALUE_DEPTH;
 use crate::value::excerpt;
+
+/// A byte of source can become a node of the tree, so this bounds the memory of compiling.
+const SOURCE_BYTES: usize = 4 * 1024 * 1024;
 
 pub type Parsed<T> = Result<T, Mistake>;
 
@@ -65,11 +68,11 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(source: &'a str, offset: usize, lexicon: &'static Lexicon) -> Parsed<Self> {
-        if source.len() > VALUE_BYTES {
+        if source.len() > SOURCE_BYTES {
             return Err(Mistake::new(
                 Flaw::Limit,
                 0,
-                format_args!("it is past the limit of {} MiB", VALUE_BYTES >> 20),
+                format_args!("it is past the limit of {} MiB", SOURCE_BYTES >> 20),
             ));
         }
         Ok(Self { lexicon, source_bytes: source.len(), rest: (lexicon.skip_blanks)(&source[offset..]), depth: 0 })

@@ -88,6 +88,9 @@ impl Expression {
 
     /// Computes the value, with dates and durations as ISO 8601 text. Missing data gives null, and wrong data an error.
     pub fn evaluate(&self, environment: &Environment<'_>) -> Result<Value, Error> {
+        if let Some(constant) = self.constant() {
+            return Ok(constant.clone());
+        }
         let result = Evaluator::new(environment).evaluate(self.root());
         result.and_then(|datum| datum.to_value(environment.budget)).map_err(|failure| self.refusal(failure))
     }

@@ -14,6 +14,8 @@ use crate::value::excerpt;
 const WEIGHT_LIMIT: u64 = 50_000;
 /// The cost of compiling: a fixed part, and one for each unit of weight.
 const COMPILE_COST: (u64, u64) = (40, 4);
+/// Room to spare for any automaton. One that needs more was underestimated, and is refused.
+const BYTES_PER_WEIGHT: usize = 256;
 const MATCH_COST: u64 = 8;
 /// The characters beyond ASCII that are another case of one within it.
 const FOLDED_INTO_ASCII: [char; 4] = ['\u{130}', '\u{131}', '\u{17F}', '\u{212A}'];
@@ -39,12 +41,13 @@ impl<'a> Pattern<'a> {
             return Err(Failure::new(Kind::Limit, format_args!("a regular expression is past the limit on its size")));
         }
         budget.charge(COMPILE_COST.0 + COMPILE_COST.1 * shape.weight)?;
-        let ignores_case = has(b'i') || source.contains("(?i");
+        let ignores_case = has(b'i') || shape.has_inline_flag_i;
         if ignores_case && source.chars().any(has_case_beyond_ascii) {
             return Err(case_unsupported());
         }
         let mut builder = RegexBuilder::new(&source);
         builder.case_insensitive(has(b'i')).multi_line(has(b'm')).dot_matches_new_line(has(b's')).crlf(true);
+        builder.size_limit(BYTES_PER_WEIGHT * shape.weight as usize);
         // What is refused here may be good in Java, such as a backreference, so null would be the wrong answer.
         let regex = builder
             .build()

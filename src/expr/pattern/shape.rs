@@ -9,6 +9,8 @@ pub struct Shape {
     ///
     /// That takes an endless repetition with something after it that can fail.
     pub may_overshoot: bool,
+    /// Whether a group such as `(?i)` turns on ignoring case.
+    pub has_inline_flag_i: bool,
 }
 
 impl Shape {
@@ -17,6 +19,7 @@ impl Shape {
         let source = if is_spaced { without_spacing(source) } else { source.to_owned() };
         let (mut states, mut last_atom, mut groups) = (1u64, 0u64, 0u64);
         let (mut open_groups, mut has_endless, mut may_overshoot) = (Vec::new(), false, false);
+        let mut has_inline_flag_i = false;
         let (mut rest, mut previous) = (source.chars(), '|');
         while let Some(character) = rest.next() {
             may_overshoot |= has_endless && !matches!(character, ')' | '?');
@@ -25,6 +28,8 @@ impl Shape {
                 '(' => {
                     open_groups.push(states);
                     groups += 1;
+                    let flags = rest.as_str().strip_prefix('?').unwrap_or_default().bytes();
+                    has_inline_flag_i |= flags.take_while(u8::is_ascii_alphabetic).any(|flag| flag == b'i');
                 }
                 ')' => last_atom = states - open_groups.pop().unwrap_or(0),
                 '?' | '|' => {}
@@ -43,7 +48,7 @@ impl Shape {
             (states, previous) = (states.saturating_add(added), character);
         }
         let weight = states.saturating_mul(1 + groups / 8);
-        (source, Self { weight, may_overshoot })
+        (source, Self { weight, may_overshoot, has_inline_flag_i })
     }
 }
 

@@ -67,7 +67,9 @@ impl Parser<'_> {
             _ => {
                 let rest = self.cursor.rest();
                 let is_part = |part: char| is_word_part(part) || part.is_whitespace() || "./-'’+*".contains(part);
-                let words = self.cursor.take(rest.find(|part| !is_part(part)).unwrap_or(rest.len()));
+                let run = &rest[..rest.find(|part| !is_part(part)).unwrap_or(rest.len())];
+                let comment = run.as_bytes().windows(2).position(|pair| matches!(pair, b"//" | b"/*"));
+                let words = self.cursor.take(comment.unwrap_or(run.len()));
                 words.split_whitespace().collect::<Vec<_>>().join(" ").into()
             }
         };
