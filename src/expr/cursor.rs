@@ -86,6 +86,7 @@ impl<'a> Cursor<'a> {
         self.source_bytes - self.rest.len()
     }
 
+    #[inline(never)]
     pub fn peek(&self) -> Option<char> {
         self.rest.chars().next()
     }
@@ -182,13 +183,10 @@ impl<'a> Cursor<'a> {
     }
 
     /// Goes one level deeper, until the matching [`Self::ascend`].
+    #[inline(never)]
     pub fn descend(&mut self) -> Parsed<()> {
         if self.depth > VALUE_DEPTH {
-            return Err(Mistake::new(
-                Flaw::Limit,
-                self.offset(),
-                format_args!("it is nested deeper than the limit of {VALUE_DEPTH}"),
-            ));
+            return Err(self.too_deep(VALUE_DEPTH));
         }
         self.depth += 1;
         Ok(())
@@ -199,6 +197,12 @@ impl<'a> Cursor<'a> {
     }
 
     #[cold]
+    pub fn too_deep(&self, limit: usize) -> Mistake {
+        Mistake::new(Flaw::Limit, self.offset(), format_args!("it is nested deeper than the limit of {limit}"))
+    }
+
+    #[cold]
+    #[inline(never)]
     pub fn expected(&self, what: &str) -> Mistake {
         let found = match (self.peek(), self.word()) {
             (None, _) => "the end".to_owned(),

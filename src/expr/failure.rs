@@ -50,16 +50,19 @@ impl Failure {
     }
 
     #[cold]
+    #[inline(never)]
     pub fn out_of_budget() -> Self {
         Self::new(Kind::Limit, format_args!("it passed the limit on steps without waiting"))
     }
 
     #[cold]
+    #[inline(never)]
     pub fn too_large() -> Self {
         Self::new(Kind::Limit, format_args!("a value is larger than the limit of {} MiB", VALUE_BYTES >> 20))
     }
 
     #[cold]
+    #[inline(never)]
     pub fn too_deep() -> Self {
         Self::new(Kind::Limit, format_args!("a value is nested deeper than the limit of {VALUE_DEPTH}"))
     }
@@ -81,11 +84,13 @@ impl Failure {
     }
 
     /// Turns the failure into null if it is of `kind`.
+    #[inline(never)]
     pub fn null_if(self, kind: Kind) -> Outcome {
         if self.kind() == kind { Ok(Datum::Null) } else { Err(self) }
     }
 
     #[cold]
+    #[inline(never)]
     pub fn into_error(self, source: &str) -> Error {
         let code = if self.kind() == Kind::Limit { ErrorCode::LimitExceeded } else { ErrorCode::ExpressionFailed };
         Error::new(code, format!("The expression `{}` failed: {}.", excerpt(source.trim()), self.cause()))

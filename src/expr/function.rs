@@ -25,6 +25,7 @@ impl Function {
         self.split().0
     }
 
+    #[inline(never)]
     pub fn is_named(&self, name: &str) -> bool {
         self.signature.strip_prefix(name).is_some_and(|rest| rest.starts_with('('))
     }
@@ -45,6 +46,7 @@ impl Function {
         self.split().1.split_terminator(',')
     }
 
+    #[inline(never)]
     fn split(&self) -> (&'static str, &'static str) {
         self.signature.trim_end_matches(')').split_once('(').unwrap_or_default()
     }
@@ -65,6 +67,7 @@ pub struct Call<'c, 'a> {
 
 impl<'c> Call<'c, '_> {
     /// An argument, or null if it was left out.
+    #[inline(never)]
     pub fn any(&self, index: usize) -> &'c Datum {
         self.arguments.get(index).unwrap_or(&Datum::Null)
     }
@@ -134,6 +137,7 @@ impl<'c> Call<'c, '_> {
     }
 
     /// A string result.
+    #[inline(never)]
     pub fn new_text(&self, text: &str) -> Outcome {
         Datum::new_text(text, self.budget)
     }

@@ -25,6 +25,7 @@ struct Scope {
 }
 
 impl Scopes {
+    #[inline(never)]
     pub fn open(&mut self) {
         self.open.push(Scope::default());
     }
@@ -34,20 +35,24 @@ impl Scopes {
     }
 
     /// Ends the innermost scope, and returns its captures if it is a function's.
+    #[inline(never)]
     pub fn close(&mut self) -> Box<[Arc<str>]> {
         self.open.pop().and_then(|scope| scope.captures).map(names).unwrap_or_default()
     }
 
     /// Adds `name` to the innermost scope. False if it was there already.
+    #[inline(never)]
     pub fn declare(&mut self, name: &Arc<str>, holds: Holds) -> bool {
         self.open.last_mut().is_some_and(|scope| scope.declared.insert(name.clone(), holds).is_none())
     }
 
+    #[inline(never)]
     pub fn local(&self, name: &str) -> Option<Holds> {
         self.open.iter().rev().find_map(|scope| scope.declared.get(name).copied())
     }
 
     /// Notes that `name` is read here.
+    #[inline(never)]
     pub fn mention(&mut self, name: &Arc<str>) {
         for scope in self.open.iter_mut().rev() {
             if scope.declared.get(name).is_some() {

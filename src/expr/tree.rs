@@ -9,6 +9,10 @@ use super::Budget;
 use super::datum::{Datum, Type};
 use super::failure::Outcome;
 use super::function::Function;
+use crate::limits::VALUE_DEPTH;
+
+/// Nodes inside one another. A level of source makes several, and at run time recursion makes any number.
+pub const DEPTH_LIMIT: usize = 4 * VALUE_DEPTH;
 
 pub type Unary = fn(&Datum) -> Outcome;
 pub type Binary = fn(&Datum, &Datum, &Budget) -> Outcome;

@@ -44,6 +44,7 @@ impl Time {
 
 impl DateTime {
     /// What the clocks at `offset` show `nanos` after the epoch.
+    #[inline(never)]
     pub fn from_epoch_nanos(nanos: i128, offset: Option<i32>) -> Option<Self> {
         let local = nanos.checked_add((i64::from(offset.unwrap_or(0)) * NANOS_PER_SECOND).into())?;
         let day = i32::try_from(local.div_euclid(NANOS_PER_DAY.into())).ok()?.checked_add(EPOCH_DAY)?;
@@ -52,12 +53,14 @@ impl DateTime {
     }
 
     /// Nanoseconds since the epoch, taking a local time as UTC.
+    #[inline(never)]
     pub fn epoch_nanos(self) -> i128 {
         i128::from(self.date.num_days_from_ce() - EPOCH_DAY) * i128::from(NANOS_PER_DAY)
             + i128::from(self.time.utc_nanos())
     }
 
     /// Adds calendar months, keeping within a shorter month, and then exact time.
+    #[inline(never)]
     pub fn plus(self, months: i64, nanos: i128) -> Option<Self> {
         let count = Months::new(months.unsigned_abs().try_into().ok()?);
         let date = if months < 0 { self.date.checked_sub_months(count) } else { self.date.checked_add_months(count) }?;

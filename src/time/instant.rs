@@ -25,6 +25,7 @@ impl Instant {
     }
 
     /// Reads an ISO 8601 date, or date and time, to the millisecond. With no offset it is UTC.
+    #[inline(never)]
     pub fn parse(text: &str) -> Result<Self, Error> {
         parse_date_time(text).map(Self::of)
     }
@@ -34,11 +35,13 @@ impl Instant {
         period.repeated_from(self.at_offset(0)?, 1)
     }
 
+    #[inline(never)]
     pub(super) fn of(date_time: DateTime) -> Self {
         Self(date_time.epoch_nanos().div_euclid(NANOS_PER_MILLI.into()) as i64)
     }
 
     /// What the clocks show `offset` seconds east of UTC, if the calendar reaches that far.
+    #[inline(never)]
     pub(crate) fn at_offset(self, offset: i32) -> Option<DateTime> {
         DateTime::from_epoch_nanos(i128::from(self.0) * i128::from(NANOS_PER_MILLI), Some(offset))
     }

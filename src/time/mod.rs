@@ -17,6 +17,7 @@ use crate::error::{Error, ErrorCode};
 use crate::value::excerpt;
 
 /// Refuses `text`, which should have been `expected`.
+#[inline(never)]
 fn refusal(text: &str, expected: &str, reason: &str) -> Error {
     Error::new(ErrorCode::InvalidArgument, format!("\"{}\" is not {expected}: {reason}.", excerpt(text)))
 }

@@ -97,6 +97,7 @@ pub fn duration(text: &str) -> Result<Duration, Flaw> {
 struct Scanner<'a>(&'a str);
 
 impl<'a> Scanner<'a> {
+    #[inline(never)]
     fn eat(&mut self, expected: char) -> bool {
         self.0.strip_prefix(expected).map(|rest| self.0 = rest).is_some()
     }
@@ -105,12 +106,14 @@ impl<'a> Scanner<'a> {
         if self.0.is_empty() { Ok(()) } else { Err(Flaw::Malformed) }
     }
 
+    #[inline(never)]
     fn digits(&mut self) -> &'a str {
         let (digits, rest) = self.0.split_at(self.0.bytes().take_while(u8::is_ascii_digit).count());
         self.0 = rest;
         digits
     }
 
+    #[inline(never)]
     fn two_digits(&mut self) -> Result<u32, Flaw> {
         let [tens @ b'0'..=b'9', ones @ b'0'..=b'9', ..] = *self.0.as_bytes() else { return Err(Flaw::Malformed) };
         self.0 = &self.0[2..];
@@ -122,6 +125,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// An optional fraction, in billionths. Zeros may follow the ninth place.
+    #[inline(never)]
     fn fraction(&mut self) -> Result<i64, Flaw> {
         let digits = if self.eat('.') || self.eat(',') { self.digits().trim_end_matches('0') } else { "" };
         let padding = 9usize.checked_sub(digits.len()).ok_or(Flaw::OutOfRange)?;

@@ -23,6 +23,7 @@ impl Period {
     }
 
     /// Reads text such as `PT1.5H`, `P2W` or `P1Y2M3DT4H`, to the millisecond.
+    #[inline(never)]
     pub fn parse(text: &str) -> Result<Self, Error> {
         let period = parse::duration(text.trim()).and_then(|Duration { months, nanos }| {
             let millis = i64::try_from(nanos.unwrap_or(0) / i128::from(NANOS_PER_MILLI));
@@ -37,6 +38,7 @@ impl Period {
     }
 
     /// The instant `count` periods after `anchor`. Multiplying first keeps a short month from shifting later ones.
+    #[inline(never)]
     pub(super) fn repeated_from(self, anchor: DateTime, count: i64) -> Option<Instant> {
         let nanos = i128::from(self.millis.checked_mul(count)?) * i128::from(NANOS_PER_MILLI);
         anchor.plus(self.months.checked_mul(count)?, nanos).map(Instant::of)

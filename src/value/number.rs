@@ -64,7 +64,7 @@ impl Number {
     }
 
     /// The length of its JSON text.
-    pub(super) fn json_bytes(self) -> usize {
+    pub(crate) fn json_bytes(self) -> usize {
         match self.0 {
             Form::Signed(integer) => {
                 integer.unsigned_abs().checked_ilog10().unwrap_or(0) as usize + 1 + usize::from(integer < 0)

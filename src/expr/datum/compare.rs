@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Context, Datum, List, Range};
+use super::{Context, Datum, List, Numeric, Range};
 use crate::expr::Budget;
 use crate::expr::failure::{Failure, Outcome, invalid};
 use crate::time::civil::{NANOS_PER_MILLI, Time};
@@ -52,11 +52,13 @@ impl Comparison {
 
 impl Datum {
     /// Equality in which values of different types simply differ, as the items of a list do.
+    #[inline(never)]
     pub fn is_same(&self, other: &Self, budget: &Budget) -> Outcome<bool> {
         budget.charge(1)?;
         Ok(self.equals(other, budget)? == Some(true))
     }
 
+    #[inline(never)]
     pub fn order(&self, other: &Self, budget: &Budget) -> Outcome<Ordering> {
         self.try_order(other, budget)?.ok_or_else(|| incomparable(self, other))
     }
@@ -77,7 +79,11 @@ impl Datum {
     #[inline(never)]
     fn try_order(&self, other: &Self, budget: &Budget) -> Outcome<Option<Ordering>> {
         Ok(match (self, other) {
-            (Self::Number(left), Self::Number(right)) => Some(left.compare(*right)),
+            (Self::Number(Numeric::Json(left)), Self::Number(Numeric::Json(right))) => Some(left.compare(*right)),
+            (Self::Number(left), Self::Number(right)) => {
+                budget.charge(left.cost() + right.cost())?;
+                Some(left.compare(*right))
+            }
             (Self::Text(left), Self::Text(right)) => {
                 budget.charge_text(left.len().min(right.len()))?;
                 Some(left.cmp(right))

@@ -50,6 +50,7 @@ pub struct ContextBuilder<'a> {
 }
 
 impl<'a> ContextBuilder<'a> {
+    #[inline(never)]
     pub fn new(budget: &'a Budget) -> Self {
         // An overdraft is reported by the next step, which spares every caller a failure path.
         budget.spend(ENTRY_COST);

@@ -46,7 +46,7 @@ impl Datum {
             Self::List(List::Stored(items)) => Value::List(items.clone()),
             Self::Context(Context::Stored(object)) => Value::Object(object.clone()),
             Self::List(List::Computed(list)) => {
-                budget.charge(CONVERSION_COST * (2 + list.content.len() as u64))?;
+                budget.charge(CONVERSION_COST + list.content.len() as u64)?;
                 let mut items = Vec::with_capacity(list.content.len());
                 for item in &list.content {
                     items.push(item.convert(budget)?);
@@ -54,7 +54,7 @@ impl Datum {
                 items.into()
             }
             Self::Context(Context::Computed(context)) => {
-                budget.charge(2 * CONVERSION_COST * (2 + context.content.len() as u64))?;
+                budget.charge(CONVERSION_COST * (2 + context.content.len() as u64))?;
                 let mut object = Object::new();
                 for (key, value) in context.content.iter() {
                     object.insert(key.clone(), value.convert(budget)?);

@@ -41,6 +41,7 @@ impl Scientific {
         Self { mantissa: decimal.mantissa(), exponent: -i64::from(decimal.scale()) }.without_trailing_zeros()
     }
 
+    #[inline(never)]
     fn without_trailing_zeros(mut self) -> Self {
         if self.mantissa == 0 {
             self.exponent = 0;
@@ -56,6 +57,7 @@ impl Scientific {
     }
 
     /// The nearest decimal, unless the number is too large for one or would vanish.
+    #[inline(never)]
     pub fn to_decimal(self) -> Option<Decimal> {
         let Self { mut mantissa, mut exponent } = self;
         while exponent > 0 {
@@ -92,6 +94,7 @@ impl Scientific {
 }
 
 /// The double that prints as `decimal` does, if it can be had by one division.
+#[inline(never)]
 pub fn short_double(decimal: Decimal) -> Option<Number> {
     let mantissa = i64::try_from(decimal.mantissa()).ok()?;
     if mantissa.unsigned_abs() >= SHORT_MANTISSA_END as u64 || decimal.scale() > EXACT_POWERS {

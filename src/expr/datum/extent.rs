@@ -1,6 +1,6 @@
 //! Bounds computed values as they are built, so that none is ever too deep to drop or too large to write.
 
-use super::{Context, Datum, List};
+use super::{Context, Datum, List, Numeric};
 use crate::expr::failure::{Failure, Outcome};
 use crate::limits::{VALUE_BYTES, VALUE_DEPTH};
 
@@ -45,6 +45,9 @@ impl Extent {
                 Context::Stored(_) => Self::EMPTY,
             },
             Datum::Text(text) => Self { bytes: text.len() + 2, depth: 0 },
+            Datum::Number(Numeric::Json(number)) if number.as_integer().is_some() => {
+                Self { bytes: number.json_bytes(), depth: 0 }
+            }
             _ => Self { bytes: 1, depth: 0 },
         }
     }

@@ -65,14 +65,17 @@ impl Datum {
         if let Self::Bool(value) = self { Some(*value) } else { None }
     }
 
+    #[inline(never)]
     pub fn text(&self) -> Outcome<&Arc<str>> {
         if let Self::Text(text) = self { Ok(text) } else { Err(Failure::mismatch("a string", self)) }
     }
 
+    #[inline(never)]
     pub fn number(&self) -> Outcome<Numeric> {
         if let Self::Number(number) = self { Ok(*number) } else { Err(Failure::mismatch("a number", self)) }
     }
 
+    #[inline(never)]
     pub fn integer(&self) -> Outcome<i64> {
         self.number()?.as_i64().ok_or_else(|| Failure::mismatch("a whole number", self))
     }
@@ -97,6 +100,7 @@ impl Datum {
 
     /// The value as a message names it: `the number 3`, `a list`.
     #[cold]
+    #[inline(never)]
     pub fn describe(&self) -> String {
         match (self, self.scalar_text()) {
             (Self::Null, _) => "null".to_owned(),

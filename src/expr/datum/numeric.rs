@@ -81,6 +81,7 @@ impl Numeric {
         self.scientific().map(Scientific::text).unwrap_or_default()
     }
 
+    #[inline(never)]
     fn scientific(self) -> Option<Scientific> {
         match self {
             Self::Json(number) => Scientific::parse(&number.to_string()),
@@ -103,10 +104,12 @@ impl Numeric {
         }
     }
 
+    #[inline(never)]
     pub fn sign(self) -> Ordering {
         self.compare(0.into())
     }
 
+    #[inline(never)]
     pub fn negated(self) -> Outcome<Self> {
         match self {
             Self::Json(number) if number.as_i64().is_none() && self.decimal().is_err() => {
@@ -116,20 +119,24 @@ impl Numeric {
         }
     }
 
+    #[inline(never)]
     pub fn plus(self, other: Self) -> Outcome<Self> {
         self.combine(other, i64::checked_add, Decimal::checked_add)
     }
 
+    #[inline(never)]
     pub fn minus(self, other: Self) -> Outcome<Self> {
         self.combine(other, i64::checked_sub, |left, right| left.checked_add(-right))
     }
 
+    #[inline(never)]
     pub fn times(self, other: Self) -> Outcome<Self> {
         self.combine(other, i64::checked_mul, |left, right| {
             left.checked_mul(right).filter(|product| !product.is_zero() || left.is_zero() || right.is_zero())
         })
     }
 
+    #[inline(never)]
     pub fn over(self, divisor: Self) -> Outcome<Self> {
         let exact = |left: i64, right| left.checked_div(right).filter(|quotient| quotient * right == left);
         self.combine(divisor.nonzero()?, exact, |left, right| {

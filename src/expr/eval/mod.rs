@@ -14,13 +14,10 @@ use names::Frame;
 use super::datum::{ContextBuilder, Datum, ListBuilder};
 use super::failure::{Failure, Kind, Outcome, fatal, invalid};
 use super::function::{Call, Function};
-use super::tree::Node;
+use super::tree::{DEPTH_LIMIT, Node};
 use super::{Budget, Environment};
-use crate::limits::VALUE_DEPTH;
 use crate::time::Instant;
 
-/// Nodes inside one another at run time. A level of source makes several, and recursion makes any number.
-const DEPTH_LIMIT: usize = 4 * VALUE_DEPTH;
 /// The cost of gathering the arguments of a call.
 const CALL_COST: u64 = 3;
 
@@ -57,7 +54,10 @@ impl<'a> Evaluator<'a> {
 
     fn descend(&mut self) -> Outcome<()> {
         if self.depth == DEPTH_LIMIT {
-            return Err(Failure::new(Kind::Limit, format_args!("its calls and operators are nested past the limit")));
+            return Err(Failure::new(
+                Kind::Limit,
+                format_args!("its calls and operators are nested past the limit of {DEPTH_LIMIT}"),
+            ));
         }
         self.depth += 1;
         Ok(())

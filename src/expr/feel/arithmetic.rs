@@ -88,8 +88,9 @@ pub fn off_the_calendar() -> Failure {
     fatal!("a date or a duration is outside the supported range")
 }
 
+/// Applies `operator`, and pays for it.
 #[inline(never)]
-fn numeric(
+pub fn numeric(
     left: Numeric,
     right: Numeric,
     operator: fn(Numeric, Numeric) -> Outcome<Numeric>,

@@ -88,14 +88,17 @@ fn log_up_to_two(number: Numeric) -> Outcome<Numeric> {
 }
 
 /// A product inside a series, where a term may vanish.
+#[inline(never)]
 fn product(left: Numeric, right: Numeric) -> Outcome<Numeric> {
     left.decimal()?.checked_mul(right.decimal()?).map(Numeric::Decimal).ok_or_else(Numeric::out_of_range)
 }
 
+#[inline(never)]
 fn reciprocal(number: Numeric) -> Outcome<Numeric> {
     Numeric::from(1).over(number)
 }
 
+#[inline(never)]
 fn is_fraction(number: Numeric) -> Outcome<bool> {
     Ok(number.decimal()?.abs() < Decimal::ONE)
 }

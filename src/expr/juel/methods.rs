@@ -45,6 +45,7 @@ pub static EXECUTION: &[Function] = &[
 /// Joins the parts of a composite such as `Dear ${name},`.
 pub static COMPOSITE: Function = function("text(part*)", concatenate);
 
+#[inline(never)]
 fn text<'c>(call: &Call<'c, '_>, index: usize) -> Outcome<&'c str> {
     if call.has(index) { call.text(index) } else { Err(inconvertible(&Datum::Null, "a string")) }
 }

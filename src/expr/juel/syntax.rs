@@ -53,6 +53,7 @@ pub fn embedded(source: &str, start: usize, scopes: &mut Scopes) -> Parsed<(Node
     parser.cursor.expect("}").map(|()| (expression, end))
 }
 
+#[inline(never)]
 pub fn string(text: &str) -> Node {
     Node::Constant(Datum::Text(text.into()))
 }
@@ -141,6 +142,7 @@ impl Parser<'_> {
         self.literal()?.map_or_else(|| self.variable(), Ok)
     }
 
+    #[inline(never)]
     fn literal(&mut self) -> Parsed<Option<Node>> {
         let start = self.cursor;
         if let Some(digits) = self.cursor.number() {
@@ -164,6 +166,7 @@ impl Parser<'_> {
     }
 
     /// What follows `execution.`. It is the engine's own object, of which only the variables exist here.
+    #[inline(never)]
     fn execution(&mut self) -> Parsed<Node> {
         let (offset, name) = (self.cursor.offset(), self.identifier()?);
         if !self.cursor.is_at("(") {
@@ -204,6 +207,7 @@ impl Parser<'_> {
         })
     }
 
+    #[inline(never)]
     fn identifier(&mut self) -> Parsed<Arc<str>> {
         match self.cursor.word() {
             "" => Err(self.cursor.expected("a name or a value")),

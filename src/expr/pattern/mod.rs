@@ -101,7 +101,7 @@ impl<'a> Pattern<'a> {
             visit(&text[end..found.start()], &groups)?;
             end = found.end();
             let overshoot = if self.shape.may_overshoot { text.len() - end } else { self.shape.weight as usize };
-            self.budget.charge(MATCH_COST + self.shape.weight * overshoot.min(text.len() - end) as u64 / 16)?;
+            self.budget.charge(MATCH_COST + self.shape.weight * overshoot.min(text.len() - end) as u64 / 8)?;
         }
         Ok(&text[end..])
     }

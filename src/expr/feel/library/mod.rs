@@ -32,6 +32,9 @@ static TABLES: [&[Function]; 8] = [
     ranges::FUNCTIONS,
 ];
 
-pub fn overloads(name: &str) -> impl Iterator<Item = &'static Function> {
-    TABLES.iter().copied().flatten().filter(move |function| function.is_named(name))
+/// The functions of that name, which a table lists next to each other.
+pub fn overloads(name: &str) -> &'static [Function] {
+    let from_first = TABLES.iter().find_map(|table| Some(&table[table.iter().position(|f| f.is_named(name))?..]));
+    let from_first = from_first.unwrap_or_default();
+    &from_first[..from_first.iter().take_while(|function| function.is_named(name)).count()]
 }

@@ -26,7 +26,9 @@ pub static FUNCTIONS: &[Function] = &[
     function("round half up(n,scale?)", |call| round(call, MidpointAwayFromZero)),
     function("round half down(n,scale?)", |call| round(call, MidpointTowardZero)),
     function("abs(n)", abs),
-    function("modulo(dividend,divisor)", |call| call.number(0)?.modulo(call.number(1)?).map(Datum::Number)),
+    function("modulo(dividend,divisor)", |call| {
+        arithmetic::numeric(call.number(0)?, call.number(1)?, Numeric::modulo, call.budget)
+    }),
     function("sqrt(number)", |call| powers::sqrt(call.number(0)?, call.budget).map(Datum::Number)),
     function("exp(number)", |call| powers::exp(call.number(0)?, call.budget).map(Datum::Number)),
     function("log(number)", |call| powers::log(call.number(0)?, call.budget).map(Datum::Number)),

@@ -35,27 +35,27 @@ struct Edges {
 }
 
 impl Edges {
-    fn is_before(self) -> bool {
+    fn is_before(&self) -> bool {
         self.end_to_start.is_lt()
     }
 
-    fn meets(self) -> bool {
+    fn meets(&self) -> bool {
         self.end_to_start.is_eq()
     }
 
-    fn overlaps_before(self) -> bool {
+    fn overlaps_before(&self) -> bool {
         self.starts.is_lt() && self.end_to_start.is_ge() && self.ends.is_le()
     }
 
-    fn finishes(self) -> bool {
+    fn finishes(&self) -> bool {
         self.ends.is_eq() && self.starts.is_ge()
     }
 
-    fn is_during(self) -> bool {
+    fn is_during(&self) -> bool {
         self.starts.is_ge() && self.ends.is_le()
     }
 
-    fn starts(self) -> bool {
+    fn starts(&self) -> bool {
         self.starts.is_eq() && self.ends.is_le()
     }
 }
@@ -65,10 +65,10 @@ type Edge = (Datum, i8);
 
 /// Asks `relation` of the argument at index `subject` and the other one.
 #[inline(never)]
-fn relate(call: &Call, subject: usize, relation: fn(Edges) -> bool) -> Outcome {
+fn relate(call: &Call, subject: usize, relation: fn(&Edges) -> bool) -> Outcome {
     let ([start, end], [other_start, other_end]) = (&edges(call.any(subject))?, &edges(call.any(1 - subject))?);
     let compare = |left: &Edge, right: &Edge| Ok(left.0.order(&right.0, call.budget)?.then(left.1.cmp(&right.1)));
-    Ok(Datum::from(relation(Edges {
+    Ok(Datum::from(relation(&Edges {
         starts: compare(start, other_start)?,
         ends: compare(end, other_end)?,
         start_to_end: compare(start, other_end)?,

@@ -81,6 +81,7 @@ fn now(call: &Call) -> Outcome<DateTime> {
 }
 
 /// A date and time, or a date as its midnight.
+#[inline(never)]
 fn date_time(datum: &Datum) -> Outcome<DateTime> {
     match *datum {
         Datum::DateTime(date_time) => Ok(date_time),
@@ -89,6 +90,7 @@ fn date_time(datum: &Datum) -> Outcome<DateTime> {
     }
 }
 
+#[inline(never)]
 fn date(call: &Call) -> Outcome<NaiveDate> {
     Ok(date_time(call.any(0))?.date)
 }

@@ -21,7 +21,7 @@ impl Parser<'_> {
             && self
                 .scopes
                 .local(&name)
-                .is_some_and(|holds| holds == Holds::Function || library::overloads(&name).next().is_none());
+                .is_some_and(|holds| holds == Holds::Function || library::overloads(&name).is_empty());
         if !is_call || is_local {
             self.scopes.mention(&name);
             return Ok(Node::Name(name));
@@ -76,9 +76,9 @@ impl Parser<'_> {
 
     #[inline(never)]
     fn built_in(&mut self, offset: usize, name: &str, arguments: Vec<Argument>) -> Node {
-        let Some((function, positions)) = library::overloads(name).find_map(|f| Some((f, positions(f, &arguments)?)))
-        else {
-            let known: Vec<_> = library::overloads(name).map(Function::synopsis).collect();
+        let overloads = library::overloads(name);
+        let Some((function, positions)) = overloads.iter().find_map(|f| Some((f, positions(f, &arguments)?))) else {
+            let known: Vec<_> = overloads.iter().map(Function::synopsis).collect();
             return match known.is_empty() {
                 true => self.object(offset, format_args!("there is no function `{}`", excerpt(name))),
                 false => self.object(offset, format_args!("the arguments do not fit {}", known.join(" or "))),

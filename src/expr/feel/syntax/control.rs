@@ -35,6 +35,7 @@ impl Parser<'_> {
         })
     }
 
+    #[inline(never)]
     fn choice(&mut self) -> Parsed<Node> {
         let mut arms = Vec::new();
         loop {
@@ -48,6 +49,7 @@ impl Parser<'_> {
         }
     }
 
+    #[inline(never)]
     fn repetition(&mut self, kind: LoopKind) -> Parsed<Node> {
         self.scopes.open();
         let mut generators = Vec::new();

@@ -60,6 +60,7 @@ impl Parser<'_> {
     }
 
     /// A list or a range.
+    #[inline(never)]
     fn bracketed(&mut self) -> Parsed<Node> {
         let is_opening = self.cursor.take(1) == "[";
         if is_opening && self.cursor.eat("]") {
@@ -82,6 +83,7 @@ impl Parser<'_> {
     }
 
     /// An expression, or a test such as `< 10`.
+    #[inline(never)]
     pub(super) fn item(&mut self) -> Parsed<Node> {
         self.unary_test()?.map_or_else(|| self.expression(), Ok)
     }
@@ -95,6 +97,7 @@ impl Parser<'_> {
         Ok(interval(start, end, [has_start, has_end]))
     }
 
+    #[inline(never)]
     fn context(&mut self) -> Parsed<Node> {
         self.cursor.expect("{")?;
         self.scopes.open();
@@ -117,11 +120,13 @@ impl Parser<'_> {
     }
 }
 
+#[inline(never)]
 pub fn list(items: Vec<Node>) -> Node {
     let is_constant = are_constant(&items);
     folded(Node::List(items), is_constant)
 }
 
+#[inline(never)]
 pub fn interval(start: Node, end: Node, [has_start, has_end]: [bool; 2]) -> Node {
     static INTERVAL: Function = function("range(start,start included,end,end included)", |call| {
         let endpoint = |index| Endpoint {
@@ -133,6 +138,7 @@ pub fn interval(start: Node, end: Node, [has_start, has_end]: [bool; 2]) -> Node
     range(&INTERVAL, vec![start, Node::Constant(has_start.into()), end, Node::Constant(has_end.into())])
 }
 
+#[inline(never)]
 pub fn unary_test(comparison: Comparison, operand: Node) -> Node {
     static TEST: Function = function("range(comparison,operand)", |call| {
         Range::Test(Comparison::ALL[call.integer(0)? as usize], call.any(1).clone()).into_datum(call.budget)

@@ -10,8 +10,9 @@ use crate::expr::cursor::{Cursor, Lexicon, Parsed};
 
 pub static LEXICON: Lexicon = Lexicon { skip_blanks, is_word_part };
 
-/// The keywords that can follow an operand, and so end a name.
-const ENDINGS: [&str; 9] = ["and", "or", "in", "between", "instance of", "then", "else", "return", "satisfies"];
+/// The keywords that can follow an operand, and so end a name. `not in` is not FEEL, and must not pass for a name.
+const ENDINGS: [&str; 10] =
+    ["and", "or", "in", "not in", "between", "instance of", "then", "else", "return", "satisfies"];
 
 fn skip_blanks(mut text: &str) -> &str {
     loop {

@@ -7,7 +7,7 @@ use crate::expr::cursor::Parsed;
 use crate::expr::datum::{Comparison, Datum};
 use crate::expr::feel::{arithmetic, members, membership};
 use crate::expr::scopes::Holds;
-use crate::expr::tree::{Binary, ITEM, Link, Node};
+use crate::expr::tree::{Binary, DEPTH_LIMIT, ITEM, Link, Node};
 
 /// From the loosest to the tightest.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -57,6 +57,10 @@ static INFIXES: [(&str, Infix, Precedence, Precedence); 16] = {
 impl Parser<'_> {
     /// An operand, and the operators after it that bind at least as tightly as `loosest`.
     pub(super) fn operation(&mut self, loosest: Precedence) -> Parsed<Node> {
+        if self.open_operations == DEPTH_LIMIT {
+            return Err(self.cursor.too_deep(DEPTH_LIMIT));
+        }
+        self.open_operations += 1;
         let mut left = self.signed()?;
         while let Some((infix, right_side)) = self.infix(loosest) {
             left = match infix {
@@ -72,6 +76,7 @@ impl Parser<'_> {
                 }
             }?;
         }
+        self.open_operations -= 1;
         Ok(left)
     }
 
