@@ -3,7 +3,7 @@
 use std::str::Chars;
 
 pub struct Shape {
-    /// About the work for each character of input: the states of the automaton, with more for the groups that each tracks.
+    /// About the work for each character of input: the automaton's states, and more if they track many groups.
     pub weight: u64,
     /// Whether finding one match may read on to the end of the input, which makes finding them all quadratic.
     ///
