@@ -184,7 +184,7 @@ fn nesting_is_limited() {
             "x or x and x = x + x * x ** -abs(",
             "x or x and x = abs(",
             "x or x in (x and x = for i in ",
-            "x in (< ",
+            "(< ",
             "[< ",
             "function() ",
             "]",
