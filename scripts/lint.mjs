@@ -12,7 +12,7 @@ setUpComponent("clippy");
 
 report("Linting JavaScript and TypeScript");
 run(npmProgram("biome"), ["check", "--error-on-warnings"]);
-run(npmProgram("tsc"), ["--project", "scripts"]);
+for (const project of ["scripts", "www"]) run(npmProgram("tsc"), ["--project", project]);
 
 report("Linting Rust");
 run("cargo", ["fmt", "--check"]);
