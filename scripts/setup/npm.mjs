@@ -8,7 +8,8 @@ import { whenChanged } from "../stamps.mjs";
 /** Installs what the lock file in `folder` names. */
 export async function installDependencies(folder = ".") {
   // npm runs `prepare` in the middle of its own install, and its node_modules must not be replaced under it.
-  if (process.env.npm_lifecycle_event === "prepare" && process.env.npm_command !== "pack") return;
+  const { npm_lifecycle_event: script, npm_command: command } = process.env;
+  if (script === "prepare" && command !== "pack" && command !== "publish") return;
 
   const lockFile = join(folder, "package-lock.json");
   await whenChanged({ inputs: [lockFile], stamp: join(folder, "node_modules/.stamp") }, () => {

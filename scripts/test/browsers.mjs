@@ -22,17 +22,13 @@ export function testInBrowsers() {
     if (!driverPath) continue;
 
     report(`Testing Rust in ${browser.title}`);
-    run(
-      "wasm-pack",
-      ["test", "--mode", "no-install", "--headless", ...flags, driverPath, "--test", "browser"],
-      {
-        env: {
-          WASM_BINDGEN_TEST_WEBDRIVER_JSON: writeCapabilities({ [vendor]: { binary } }),
-          // The default of 20 seconds covers the whole file, and is too few for a busy machine.
-          WASM_BINDGEN_TEST_TIMEOUT: "300",
-        },
+    run("wasm-pack", ["test", "--mode", "no-install", "--headless", ...flags, driverPath, "--test", "browser"], {
+      env: {
+        WASM_BINDGEN_TEST_WEBDRIVER_JSON: writeCapabilities({ [vendor]: { binary } }),
+        // The default of 20 seconds covers the whole file, and is too few for a busy machine.
+        WASM_BINDGEN_TEST_TIMEOUT: "300",
       },
-    );
+    });
   }
 }
 

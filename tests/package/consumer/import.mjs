@@ -1,0 +1,5 @@
+import { load } from "tokenway";
+import * as port from "tokenway/port";
+import { runProcess } from "./run-process.mjs";
+
+console.log(runProcess({ load, ...port }));

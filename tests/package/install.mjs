@@ -1,0 +1,41 @@
+// Installs the package as a user would: into a project of their own, outside the checkout.
+
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { inProject } from "../../scripts/project.mjs";
+
+/** What consumer/run-process.mjs returns. */
+export const PATH_TAKEN = "pack ship complete";
+
+// `npm test` describes this checkout to its children in these, and a user's shell has none of them.
+const userEnv = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^npm_(package_|lifecycle_|command$|config_local_prefix$)/.test(name),
+  ),
+);
+
+/** Runs a program in `cwd` and returns what it prints. A failure throws with all of its output. */
+export function output(cwd, program, args, env = {}) {
+  try {
+    return execFileSync(program, args, { cwd, env: { ...userEnv, ...env }, encoding: "utf8", stdio: "pipe" }).trim();
+  } catch (error) {
+    throw new Error(`${error.message}\n${error.stdout}`);
+  }
+}
+
+/** An empty folder that lasts as long as this process. */
+export function temporaryFolder() {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "tokenway-")));
+  process.once("exit", () => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+/** Returns the folder of a copy of consumer/ in which `npm install source` has run. */
+export function consumerOf(source, env) {
+  const folder = temporaryFolder();
+  cpSync(inProject("tests/package/consumer"), folder, { recursive: true });
+  output(folder, "npm", ["install", "--no-audit", "--prefer-offline", source], env);
+  return folder;
+}
