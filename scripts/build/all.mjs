@@ -1,6 +1,5 @@
 // The whole build, with the set-up that it needs. Each step does nothing when it is up to date.
 
-import { filesIn } from "../project.mjs";
 import { installDependencies } from "../setup/npm.mjs";
 import { buildExamples } from "./examples.mjs";
 import { buildPackage } from "./package.mjs";
@@ -9,7 +8,6 @@ import { buildWasm } from "./wasm.mjs";
 export async function buildAll() {
   await installDependencies();
   await buildWasm();
-  if (filesIn("js/index.ts").length === 0) return;
   await buildPackage();
   await buildExamples();
 }

@@ -6,7 +6,6 @@ import { whenChanged } from "../stamps.mjs";
 
 export async function buildExamples() {
   const sources = filesIn("examples").filter((file) => file.endsWith(".ts"));
-  if (sources.length === 0) return;
   await whenChanged(
     { inputs: [...sources, "examples/tsconfig.json", "pkg/dist/.stamp"], stamp: "examples/.stamp" },
     () => run(npmProgram("tsc"), ["--project", "examples"], { quiet: true }),

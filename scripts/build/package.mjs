@@ -1,10 +1,11 @@
 // Builds pkg/dist/, which is all that the package ships.
 
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { npmProgram, report, run } from "../commands.mjs";
 import { filesIn, inProject } from "../project.mjs";
 import { whenChanged } from "../stamps.mjs";
+import { opaqueClassesOf } from "./declarations.mjs";
 
 const inputs = ["js", "pkg/.wasm-stamp", "package-lock.json", "tsconfig.base.json", "scripts/build/package.mjs"];
 
@@ -12,11 +13,18 @@ export function buildPackage() {
   return whenChanged({ inputs, stamp: "pkg/dist/.stamp" }, async () => {
     report("Compiling TypeScript");
     rmSync(inProject("pkg/dist"), { recursive: true, force: true });
-    run(npmProgram("tsc"), ["--project", "js"], { quiet: true });
-    cpSync(inProject("pkg/types.d.ts"), inProject("pkg/dist/types/pkg/types.d.ts"));
+    declare();
     cpSync(inProject("pkg/tokenway_bg.wasm"), inProject("pkg/dist/tokenway_bg.wasm"));
     await bundle();
   });
+}
+
+/** The declarations keep the layout of js/ and pkg/, so that the imports between them still hold. */
+function declare() {
+  run(npmProgram("tsc"), ["--project", "js"], { quiet: true });
+  cpSync(inProject("pkg/types.d.ts"), inProject("pkg/dist/types/pkg/types.d.ts"));
+  const bindings = readFileSync(inProject("pkg/tokenway.d.ts"), "utf8");
+  writeFileSync(inProject("pkg/dist/types/pkg/tokenway.d.ts"), opaqueClassesOf(bindings));
 }
 
 /** Every file costs time at import. What entries share goes into one chunk, so they share one wasm instance too. */

@@ -7,9 +7,9 @@ import { outputOf, report, run } from "../commands.mjs";
 import { inProject } from "../project.mjs";
 import { setUpWasmPack } from "../setup/rust.mjs";
 import { whenChanged } from "../stamps.mjs";
-import { dataTypesOf } from "./data-types.mjs";
+import { dataTypesOf } from "./declarations.mjs";
 
-const inputs = ["src", "Cargo.toml", "Cargo.lock", "scripts/build/wasm.mjs", "scripts/build/data-types.mjs"];
+const inputs = ["src", "Cargo.toml", "Cargo.lock", "scripts/build/wasm.mjs", "scripts/build/declarations.mjs"];
 
 export function buildWasm() {
   return whenChanged({ inputs, stamp: "pkg/.wasm-stamp" }, () => {
