@@ -40,9 +40,10 @@ export async function* measure({ corpus }) {
 
 /** Builds a definition and every one nested in it, and returns how many that was. */
 function buildScopes(definition) {
-  const work = boundWorkOf(definition);
   // The drawing leaves conditions and timers open.
-  buildGraph(definition, work, FULL, { sketch: true });
+  const options = { sketch: true };
+  const work = boundWorkOf(definition, options);
+  buildGraph(definition, work, FULL, options);
   return 1 + sum(work.map(({ nestedProcess }) => (nestedProcess ? buildScopes(nestedProcess) : 0)));
 }
 
