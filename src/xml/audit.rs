@@ -11,7 +11,7 @@ use super::{
 use crate::Severity;
 
 /// Engines' extensions that cannot change the path or the variables of a run, as lists of words.
-const HARMLESS: [&str; 6] = [
+const HARMLESS: [&str; 5] = [
     // Transaction boundaries, retries and priorities.
     "async asyncBefore asyncAfter asyncLeave asyncLeaveExclusive completeAsync noWaitStatesAsyncLeave exclusive \
      failedJobRetryTimeCycle retryCounter jobCategory jobPriority jobPriorityDefinition taskPriority",
@@ -26,8 +26,6 @@ const HARMLESS: [&str; 6] = [
      modelerTemplate modelerTemplateIcon modelerTemplateVersion processInstanceName properties property versionTag",
     // Deployment. A version that is really pinned has an attribute of its own.
     "calledElementBinding decisionRefBinding fallbackToDefaultTenant isEagerExecutionFetching sameDeployment",
-    // Read where it matters.
-    "errorMessage",
 ];
 
 /// What a flow node may contain, beside event definitions.
@@ -101,8 +99,7 @@ fn check_attributes<'a>(reader: &mut Reader<'_, 'a>, tag: Tag<'a>) {
             (Namespace::None | Namespace::Bpmn, ..) => {}
             (Namespace::Other, ..) => note_namespace(reader, attribute.namespace()),
             // These spell out a default.
-            (_, "scope", "global") | (_, "calledElementType", "key") => {}
-            (_, _, "false") if !name.ends_with("Expression") => {}
+            (_, "scope", "global") | (_, "calledElementType", "key") | (_, _, "false") => {}
             (_, "calledElementVersion" | "calledElementVersionTag" | "calledElementTenantId", _) => {
                 ignored_version(reader, tag.spelling_at(offset));
             }

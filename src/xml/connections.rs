@@ -50,7 +50,10 @@ fn add_message_flow<'a>(processes: &mut Processes<'a>, tag: Tag<'a>, index: &Ind
     let [source, target] = ENDS.map(|end| {
         let reference = tag.attribute(end).unwrap_or_default();
         if index.find(tag, reference).is_none() {
-            let reason = format!("carries nothing, because its {end} \"{reference}\" is not in the file");
+            let reason = match reference {
+                "" => format!("carries nothing, because it has no {end}"),
+                _ => format!("carries nothing, because its {end} \"{reference}\" is not in the file"),
+            };
             report.warn("dangling-message-flow", tag, &reason);
             return None;
         }

@@ -37,14 +37,17 @@ fn far_end<'a>(reader: &Reader<'_, 'a>, data: Tag, kind: &'static str, ends: [&'
 
 fn name_of<'a>(reader: &mut Reader<'_, 'a>, data: Tag<'a>) -> Option<&'a str> {
     let index = reader.index;
-    let data = match data.kind() {
-        "dataObjectReference" => data.attribute("dataObjectRef").and_then(|id| index.find(data, id)).unwrap_or(data),
+    let mut visit = |tag: Tag<'a>| reader.report.afford(tag.bytes()).then_some(tag);
+    let data = match visit(data)?.kind() {
+        "dataObjectReference" => {
+            data.attribute("dataObjectRef").and_then(|id| index.find(data, id)).and_then(visit).unwrap_or(data)
+        }
         "dataObject" | "property" | "dataInput" | "dataOutput" => data,
         _ => return None,
     };
-    // Many tools label only the reference, which is what they draw.
-    let label = || index.named_reference_to(data.attribute("id")?)?.attribute("name");
-    let name = data.attribute("name").or_else(label).or_else(|| data.attribute("id"))?;
+    // Many tools name only the reference, which is what they draw.
+    let id = data.attribute("id");
+    let name = data.attribute("name").or_else(|| index.data_label(id?)).or(id)?;
     reader.report.afford(name.len()).then_some(name)
 }
 

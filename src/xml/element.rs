@@ -39,7 +39,7 @@ pub fn has_body(tag: Tag) -> bool {
 }
 
 /// Reads a flow node and, for a subprocess, its body with nothing in it yet.
-pub fn read(mut reader: Reader) -> (Element, Option<Scope>) {
+pub fn read(mut reader: Reader, scope: ScopeKind) -> (Element, Option<Scope>) {
     let tag = reader.tag;
     // One of an unknown kind stands in as a task, so that its flows do not dangle as well.
     let element_type = type_of(tag.kind()).unwrap_or_else(|| {
@@ -61,7 +61,7 @@ pub fn read(mut reader: Reader) -> (Element, Option<Scope>) {
         data::check_associations(&mut reader);
     }
     loops::read(&mut reader, &mut element);
-    event::read(&mut reader, &mut element);
+    event::read(&mut reader, &mut element, scope);
     if element_type.is_activity() {
         read_activity(&mut reader, &mut element);
     }

@@ -7,10 +7,10 @@ use super::{
 };
 use crate::{
     Severity,
-    model::{Element, ElementType, EventDefinition, Mapping, Message, Timer},
+    model::{Element, ElementType, EventDefinition, Mapping, Message, ScopeKind, Timer},
 };
 
-pub fn read(reader: &mut Reader, element: &mut Element) {
+pub fn read(reader: &mut Reader, element: &mut Element, scope: ScopeKind) {
     let tag = reader.tag;
     for child in tag.children() {
         let definition = match child.kind() {
@@ -26,7 +26,7 @@ pub fn read(reader: &mut Reader, element: &mut Element) {
         element.events.push(message(reader, tag));
     }
     if is_catch(element) {
-        read_catch(reader, element);
+        read_catch(reader, element, scope);
     }
 }
 
@@ -35,7 +35,7 @@ fn is_catch(element: &Element) -> bool {
     matches!(element.element_type, StartEvent | IntermediateCatchEvent | BoundaryEvent)
 }
 
-fn read_catch(reader: &mut Reader, element: &mut Element) {
+fn read_catch(reader: &mut Reader, element: &mut Element, scope: ScopeKind) {
     let tag = reader.tag;
     element.parallel = reader.flag(tag, "parallelMultiple", false);
     let interrupts = match element.element_type {
@@ -43,8 +43,8 @@ fn read_catch(reader: &mut Reader, element: &mut Element) {
             element.attached_to = reader.index.reference(tag, "attachedToRef").map(str::to_owned);
             reader.flag(tag, "cancelActivity", true)
         }
-        // BPMN 10.5.2: the attribute is ignored outside an event subprocess.
-        ElementType::StartEvent if tag.is_in_event_subprocess() => reader.flag(tag, "isInterrupting", true),
+        // BPMN ignores the attribute outside an event subprocess.
+        ElementType::StartEvent if scope == ScopeKind::EventSubProcess => reader.flag(tag, "isInterrupting", true),
         _ => true,
     };
     // Compensation follows completion, when there is nothing left to interrupt. Tools write either value.
@@ -140,8 +140,6 @@ fn timer(reader: &mut Reader, definition: Tag) -> Option<Timer> {
 }
 
 fn link_name(reader: &mut Reader, element: &Element, definition: Tag) -> Option<String> {
-    definition.owned("name").or_else(|| match reader.index.link_names.get(&definition.offset()) {
-        Some(shared) => reader.report.afford(shared.len()).then(|| shared.trim().to_owned()),
-        None => element.name.as_ref().filter(|label| reader.report.afford(label.len())).cloned(),
-    })
+    let name = reader.index.link_names.get(&definition.offset()).copied().or(element.name.as_deref())?;
+    reader.report.afford(name.len()).then(|| name.to_owned())
 }

@@ -12,12 +12,14 @@ pub struct Index<'a> {
     pub root: Tag<'a>,
     /// The associations and message flows, each with the position of the process that declares it, if one does.
     pub connections: Vec<(Tag<'a>, Option<usize>)>,
+    /// The language of scripts that name none.
+    pub default_language: Option<&'a str>,
     pub link_names: LinkNames<'a>,
     /// Some catcher has an `errorMessageVariable`.
     pub reads_error_messages: bool,
     ids: HashMap<&'a str, Tag<'a>>,
-    /// A named reference to each data object, by the object's id.
-    data_references: HashMap<&'a str, Tag<'a>>,
+    /// The name of the first named reference to each data object, by the object's id.
+    data_labels: HashMap<&'a str, &'a str>,
     imported_namespaces: HashSet<&'a str>,
     platform: Option<&'a str>,
     uses_zeebe: bool,
@@ -30,11 +32,12 @@ impl<'a> Index<'a> {
         let mut index = Self {
             root,
             connections: Vec::new(),
+            default_language: root.attribute("expressionLanguage"),
             link_names: LinkNames::new(),
             reads_error_messages: false,
             ids: HashMap::new(),
-            data_references: HashMap::new(),
-            imported_namespaces: HashSet::new(),
+            data_labels: HashMap::new(),
+            imported_namespaces: imported_namespaces(root),
             platform: platform.map(|(_, attribute)| attribute.value()),
             uses_zeebe: false,
             uses_activiti: false,
@@ -62,9 +65,6 @@ impl<'a> Index<'a> {
         {
             report.warn("duplicate-declaration", tag, "has the id of an earlier declaration, to which references lead");
         }
-        if tag.kind() == "import" && tag.attribute("namespace") != self.root.attribute("targetNamespace") {
-            self.imported_namespaces.extend(tag.attribute("namespace"));
-        }
     }
 
     fn note(&mut self, tag: Tag<'a>, process: Option<usize>, links: &mut Vec<Tag<'a>>) {
@@ -72,8 +72,10 @@ impl<'a> Index<'a> {
             "" => return,
             "association" | "messageFlow" => self.connections.push((tag, process)),
             "linkEventDefinition" => links.push(tag),
-            "dataObjectReference" if tag.attribute("name").is_some() => {
-                self.data_references.entry(tag.attribute("dataObjectRef").unwrap_or_default()).or_insert(tag);
+            "dataObjectReference" => {
+                if let (Some(object), Some(label)) = (tag.attribute("dataObjectRef"), tag.attribute("name")) {
+                    self.data_labels.entry(object).or_insert(label);
+                }
             }
             _ => {}
         }
@@ -127,11 +129,22 @@ impl<'a> Index<'a> {
 
     /// The tag in this file that `reference` leads to.
     pub fn find(&self, from: Tag, reference: &str) -> Option<Tag<'a>> {
-        self.ids.get(self.id_of(from, reference)).copied().filter(|_| !self.is_imported(from, reference))
+        self.entry(from, reference).map(|(_, tag)| tag)
     }
 
-    /// The first reference to the data object `id` that has a name.
-    pub fn named_reference_to(&self, id: &str) -> Option<Tag<'a>> {
-        self.data_references.get(id).copied()
+    /// The id and the tag in this file that `reference` leads to.
+    pub fn entry(&self, from: Tag, reference: &str) -> Option<(&'a str, Tag<'a>)> {
+        let (&id, &tag) = self.ids.get_key_value(self.id_of(from, reference))?;
+        (!self.is_imported(from, reference)).then_some((id, tag))
     }
+
+    /// How the diagram labels the data object `id`.
+    pub fn data_label(&self, id: &str) -> Option<&'a str> {
+        self.data_labels.get(id).copied()
+    }
+}
+
+fn imported_namespaces(root: Tag<'_>) -> HashSet<&str> {
+    let own = root.attribute("targetNamespace");
+    root.all("import").filter_map(|import| import.attribute("namespace")).filter(|&uri| Some(uri) != own).collect()
 }

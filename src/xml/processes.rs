@@ -126,7 +126,7 @@ impl<'a> Processes<'a> {
             self.places.entry((Some(scope.process), id)).or_insert(place);
             self.places.entry((None, id)).or_insert(place);
         }
-        let (element, body) = element::read(reader);
+        let (element, body) = element::read(reader, self.scope(scope).kind);
         let scopes = &mut self.definitions[scope.process].scopes;
         let body = body.map(|body| {
             scopes.push(body);

@@ -106,13 +106,13 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     /// The declaration that `reference` leads to, whose kind must end in `kind`.
     pub fn follow(&mut self, from: Tag, reference: &str, kind: &str) -> Option<Tag<'a>> {
-        if let Some(found) = self.index.find(from, reference).filter(|found| found.kind().ends_with(kind)) {
-            return self.adopt(found);
-        }
-        let (code, place) = if self.index.is_imported(from, reference) {
-            ("imported-reference", "is in an imported file; declare it in this one")
-        } else {
-            ("dangling-reference", "is not in the file")
+        let (code, place) = match self.index.find(from, reference) {
+            Some(found) if found.kind().ends_with(kind) => return self.adopt(found),
+            Some(_) => ("dangling-reference", "is the id of something else"),
+            None if self.index.is_imported(from, reference) => {
+                ("imported-reference", "is in an imported file; declare it in this one")
+            }
+            None => ("dangling-reference", "is not in the file"),
         };
         self.defect(code, format!("refers to the {kind} \"{reference}\", which {place}"));
         None

@@ -121,11 +121,6 @@ impl<'a> Tag<'a> {
         qualified.map(move |attribute| (self.classify(attribute.namespace()), attribute))
     }
 
-    pub fn is_in_event_subprocess(self) -> bool {
-        let parent = self.node.parent_element().map(Self::new);
-        parent.and_then(|parent| parent.attribute("triggeredByEvent")).and_then(boolean) == Some(true)
-    }
-
     pub fn children(self) -> impl Iterator<Item = Self> {
         self.node.children().filter(Node::is_element).map(Self::new)
     }

@@ -66,7 +66,7 @@ fn read_zeebe<'a>(reader: &mut Reader<'_, 'a>, holder: Tag<'a>, task: &mut Task)
         set_header(task, "decisionVersionTag", decision.attribute("versionTag"));
         set_header(task, "resultVariable", decision.attribute("resultVariable"));
     }
-    if let Some(script) = script
+    if let Some(script) = script.filter(|_| task.task_type.is_none())
         && let Some(expression) = reader.required(script, "expression")
     {
         let source = template::formula(expression.to_owned());
@@ -97,7 +97,7 @@ fn read_activiti<'a>(reader: &mut Reader<'_, 'a>, holder: Tag<'a>, task: &mut Ta
 fn script_source(reader: &mut Reader, holder: Tag) -> Option<Formula> {
     let text = holder.child("script")?.text()?;
     let stated = holder.attribute("scriptFormat").or_else(|| holder.attribute("scriptLanguage"));
-    let default = || reader.index.root.attribute("expressionLanguage").unwrap_or("unspecified");
+    let default = || reader.index.default_language.unwrap_or("unspecified");
     let language = stated.or_else(|| (!text.starts_with('=')).then(default));
     Some(Formula { text, language: language.filter(|name| reader.report.afford(name.len())).map(str::to_owned) })
 }
