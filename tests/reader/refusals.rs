@@ -1,0 +1,90 @@
+//! What is not XML, not BPMN, or past a limit.
+
+use tokenway::{Error, ErrorCode, limits, xml};
+
+use crate::{file, findings, process, read};
+
+#[track_caller]
+fn refusal(text: &str, code: ErrorCode, cause: &str) -> Error {
+    let error = xml::read(text).map(|_| ()).unwrap_err();
+    assert_eq!(error.code, code, "{error}");
+    assert!(error.message.contains(cause), "{error}");
+    error
+}
+
+#[test]
+fn malformed_xml_is_placed_in_the_text_as_given() {
+    let cases = [
+        ("", "empty", (1, 1)),
+        ("\n\n<a>\n <b></a>", "expected 'b' tag, not 'a'.", (4, 5)),
+        ("\u{feff}  <a></b>", "line 1, column 6", (1, 6)),
+        ("<a>\n<b>é", "truncated", (2, 5)),
+        ("<?xml version=\"1.0\"?>\n<!DOCTYPE a [<!ENTITY b \"c\">]><a/>", "DTD", (2, 1)),
+    ];
+    for (text, cause, (line, column)) in cases {
+        let error = refusal(text, ErrorCode::InvalidXml, cause);
+        assert_eq!((error.line, error.column), (Some(line), Some(column)), "{text}");
+    }
+}
+
+#[test]
+fn a_file_cut_anywhere_is_invalid() {
+    let text = file(&process("<!-- é --><task id='a' name='ü>'><?pi ?><script><![CDATA[<ß]]>&amp;</script></task>"));
+    for (end, _) in text.char_indices() {
+        refusal(&text[..end], ErrorCode::InvalidXml, "line 1");
+    }
+}
+
+#[test]
+fn another_root_is_named() {
+    refusal("<html/>", ErrorCode::NotBpmn, "<html> in no namespace");
+    refusal("<definitions xmlns='urn:dmn'/>", ErrorCode::NotBpmn, "<definitions> in urn:dmn");
+}
+
+#[test]
+fn subprocesses_nest_up_to_the_limit() {
+    let nested = |depth| process(&("<subProcess>".repeat(depth) + &"</subProcess>".repeat(depth)));
+    assert_eq!(read(&nested(limits::FILE_DEPTH)).definitions[0].scopes.len(), limits::FILE_DEPTH + 1);
+    refusal(&file(&nested(limits::FILE_DEPTH + 1)), ErrorCode::LimitExceeded, "256 nested subprocesses");
+}
+
+#[test]
+fn elements_are_counted_over_the_whole_file() {
+    let flows = (1..limits::FILE_ELEMENTS).map(|n| format!("<sequenceFlow id='f{n}' sourceRef='a'/>\n"));
+    let full = process(&format!("<task id='a'/>{}", flows.collect::<String>()));
+    assert_eq!(read(&full).definitions[0].scopes[0].flows.last().unwrap().line, Some(199_999));
+    refusal(&file(&(full + "<process><task/></process>")), ErrorCode::LimitExceeded, "200000 elements");
+}
+
+#[test]
+fn size_is_checked_first() {
+    refusal(&" ".repeat(limits::FILE_BYTES + 1), ErrorCode::LimitExceeded, "64 MiB");
+}
+
+#[test]
+fn deep_markup_needs_no_stack() {
+    let nested = |name| format!("<{name}>").repeat(100_000) + &format!("</{name}>").repeat(100_000);
+    let contents = format!("<extensionElements>{}{}</extensionElements>", nested("there:a"), nested("lane"));
+    assert_eq!(findings(&read(&process(&contents))), ["ignored-namespace"]);
+}
+
+#[test]
+fn markup_that_would_take_quadratic_time_is_refused() {
+    let attributes: String = (0..257).map(|n| format!(" a{n}='>'")).collect();
+    refusal(&format!("<a{attributes}/>"), ErrorCode::LimitExceeded, "256 attributes");
+    let prefixes: String = (0..129).map(|n| format!("<a xmlns:n{n}='urn:n'>")).collect();
+    refusal(&prefixes, ErrorCode::LimitExceeded, "128 namespace prefixes");
+    refusal(&format!("<a xmlns='{}'/>", "u".repeat(2048)), ErrorCode::LimitExceeded, "2048 bytes");
+
+    let siblings: String =
+        (0..200).map(|n| format!("<lane xmlns:n{n}='urn:n'/><lane xmlns:m{n}='u'></lane>")).collect();
+    let harmless = format!("<!-- {prefixes} --><documentation><![CDATA[{prefixes}]]></documentation>{siblings}");
+    assert_eq!(findings(&read(&harmless)), ["no-process"]);
+}
+
+#[test]
+fn references_cannot_multiply_a_small_file() {
+    let message = format!("<message id='m' name='m'><documentation>{}</documentation></message>", "x".repeat(1 << 20));
+    let receivers = "<receiveTask id='r' messageRef='m'/>".repeat(300);
+    refusal(&file(&(message + &process(&receivers))), ErrorCode::LimitExceeded, "256 MiB");
+}
