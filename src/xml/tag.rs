@@ -1,4 +1,6 @@
 //! An XML element, seen by namespace and never by prefix.
+//!
+//! The accessors are called from everywhere, so they are kept out of line to keep the wasm small.
 
 use roxmltree::{Attribute, Document, Node};
 
@@ -28,6 +30,7 @@ impl<'a> Tag<'a> {
         Self::new(tree.root_element())
     }
 
+    #[inline(never)]
     fn new(node: Node<'a, 'a>) -> Self {
         let name = node.tag_name();
         Self { node, kind: if name.namespace() == Some(BPMN) { name.name() } else { "" } }
@@ -39,6 +42,7 @@ impl<'a> Tag<'a> {
     }
 
     /// Its name without a prefix.
+    #[inline(never)]
     pub fn name(self) -> &'a str {
         self.node.tag_name().name()
     }
@@ -49,6 +53,7 @@ impl<'a> Tag<'a> {
     }
 
     /// The name, with its prefix, of the tag or attribute at `offset`.
+    #[inline(never)]
     pub fn spelling_at(self, offset: usize) -> &'a str {
         let rest = &self.node.document().input_text()[offset..];
         &rest[..rest.bytes().position(|byte| b" \t\r\n=/>".contains(&byte)).unwrap_or(0)]
@@ -64,19 +69,23 @@ impl<'a> Tag<'a> {
         self.node.range().len()
     }
 
+    #[inline(never)]
     pub fn namespace_uri(self) -> Option<&'a str> {
         self.node.tag_name().namespace()
     }
 
+    #[inline(never)]
     pub fn namespace(self) -> Namespace {
         self.classify(self.namespace_uri())
     }
 
     /// The namespace that `prefix` stands for here.
+    #[inline(never)]
     pub fn uri_of(self, prefix: &str) -> Option<&'a str> {
         self.node.lookup_namespace_uri(Some(prefix))
     }
 
+    #[inline(never)]
     fn classify(self, uri: Option<&str>) -> Namespace {
         match uri {
             None | Some("") => Namespace::None,
@@ -95,6 +104,7 @@ impl<'a> Tag<'a> {
     }
 
     /// An attribute with no namespace, exactly as written.
+    #[inline(never)]
     pub fn verbatim(self, name: &str) -> Option<&'a str> {
         // The parser's own look-up would also match a vendor's attribute of the same name.
         let mut attributes = self.node.attributes();
@@ -102,15 +112,18 @@ impl<'a> Tag<'a> {
     }
 
     /// An attribute with no namespace, trimmed. An empty one counts as absent.
+    #[inline(never)]
     pub fn attribute(self, name: &str) -> Option<&'a str> {
         self.verbatim(name).and_then(filled)
     }
 
+    #[inline(never)]
     pub fn owned(self, name: &str) -> Option<String> {
         self.attribute(name).map(str::to_owned)
     }
 
     /// What to call it: its name, or else its id.
+    #[inline(never)]
     pub fn name_or_id(self) -> Option<&'a str> {
         self.attribute("name").or_else(|| self.attribute("id"))
     }
@@ -122,7 +135,20 @@ impl<'a> Tag<'a> {
     }
 
     pub fn children(self) -> impl Iterator<Item = Self> {
-        self.node.children().filter(Node::is_element).map(Self::new)
+        let mut next = self.node.first_child();
+        std::iter::from_fn(move || Self::advance(&mut next))
+    }
+
+    /// The first tag among `next` and its later siblings, past which `next` then stands.
+    #[inline(never)]
+    fn advance(next: &mut Option<Node<'a, 'a>>) -> Option<Self> {
+        loop {
+            let node = (*next)?;
+            *next = node.next_sibling();
+            if node.is_element() {
+                return Some(Self::new(node));
+            }
+        }
     }
 
     /// Itself and all that it contains, in document order.
@@ -135,11 +161,13 @@ impl<'a> Tag<'a> {
         self.children().filter(move |child| child.kind == kind)
     }
 
+    #[inline(never)]
     pub fn child(self, kind: &'static str) -> Option<Self> {
         self.all(kind).next()
     }
 
     /// The text directly inside, trimmed, if there is any. A comment may have split it.
+    #[inline(never)]
     pub fn text(self) -> Option<String> {
         let text: String = self.node.children().filter(Node::is_text).filter_map(|part| part.text()).collect();
         filled(&text).map(str::to_owned)
@@ -147,6 +175,7 @@ impl<'a> Tag<'a> {
 }
 
 /// `text` trimmed, unless that leaves nothing.
+#[inline(never)]
 pub fn filled(text: &str) -> Option<&str> {
     Some(text.trim()).filter(|text| !text.is_empty())
 }

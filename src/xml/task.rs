@@ -106,6 +106,5 @@ fn script_source(reader: &mut Reader, holder: Tag) -> Option<Formula> {
 ///
 /// Whether any other call is a bean's takes the expression parser to tell, so the header stays beside the script.
 fn expression_source(text: &str, has_result: bool) -> Option<Formula> {
-    let source = if template::has_juel(text) { template::from_activiti(text) } else { template::constant(text) };
-    (has_result || !text.contains('(')).then(|| template::formula(source))
+    (has_result || !text.contains('(')).then(|| template::juel_formula(text))
 }

@@ -32,6 +32,12 @@ pub fn formula(text: String) -> Formula {
     Formula { text, language: None }
 }
 
+/// A JUEL template as an expression, which is known for JUEL only if it opens with `${`.
+pub fn juel_formula(text: &str) -> Formula {
+    let is_open = text.starts_with("${") || text.starts_with("#{");
+    formula(if is_open { text.to_owned() } else { format!("${{''}}{text}") })
+}
+
 pub fn has_juel(text: &str) -> bool {
     text.contains("${") || text.contains("#{")
 }
@@ -51,7 +57,7 @@ pub fn from_activiti(text: &str) -> String {
 }
 
 /// The expression whose value is `text`.
-pub fn constant(text: &str) -> String {
+fn constant(text: &str) -> String {
     format!("= {}", feel_string(text))
 }
 

@@ -1,7 +1,7 @@
 //! The extensions of Camunda 7, Flowable and Activiti.
 
 use serde_json::json;
-use tokenway::xml;
+use tokenway::{expr::Expression, xml};
 
 use crate::{check, check_defect, defects, each, extended, file, findings, process, read};
 
@@ -40,6 +40,8 @@ fn an_expression_is_a_script_unless_it_is_called_for_its_effect() {
         "<serviceTask id='s' camunda:expression='${mail.send()}'/>",
         json!({ "task": { "headers": { "expression": "${mail.send()}" } } }),
     );
+    let greeting = read(&process("<serviceTask id='s' camunda:expression='Hi ${a}' camunda:resultVariable='b'/>"));
+    assert_eq!(each(&greeting, "task")[0]["script"]["source"]["text"], "${''}Hi ${a}");
 }
 
 #[test]
@@ -57,6 +59,7 @@ fn parameters_become_templates() {
     ];
     for (value, source) in cases {
         check(&parameter(value), json!({ "inputs": [{ "source": source, "target": "x" }] }));
+        assert!(Expression::template(source).is_ok(), "{source}");
     }
 }
 
