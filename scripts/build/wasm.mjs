@@ -11,12 +11,15 @@ import { dataTypesOf } from "./declarations.mjs";
 
 const inputs = ["src", "Cargo.toml", "Cargo.lock", "scripts/build/wasm.mjs", "scripts/build/declarations.mjs"];
 
+// Function names would add a twelfth to the download. Without the list of features, wasm-bindgen uses none of them.
+const STRIP_NAMES = ["-Cstrip=symbols", "-Clink-arg=--keep-section=target_features"];
+
 export function buildWasm() {
   return whenChanged({ inputs, stamp: "pkg/.wasm-stamp" }, () => {
     setUpWasmPack();
     report("Compiling Rust to WebAssembly");
     run("wasm-pack", ["build", "--target", "web", "--mode", "no-install", "--no-pack", "--no-gitignore"], {
-      env: { CARGO_ENCODED_RUSTFLAGS: pathRemappings().join("\x1f") },
+      env: { CARGO_ENCODED_RUSTFLAGS: [...STRIP_NAMES, ...pathRemappings()].join("\x1f") },
       quiet: true,
     });
     writeFileSync(inProject("pkg/types.d.ts"), dataTypesOf(readFileSync(inProject("pkg/tokenway.d.ts"), "utf8")));
