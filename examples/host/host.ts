@@ -5,181 +5,145 @@ import { evaluate } from "tokenway";
 import * as port from "tokenway/port";
 
 type Variables = Record<string, port.Json>;
-export type Handler = (elementId: string, variables: Variables) => Promise<Variables | undefined>;
 
-/** Throw this from the handler for an error that the model may catch. Anything else stops `run`, and loses nothing. */
-export class BusinessError extends Error {}
+/** Does a task. To throw stops the host and loses nothing; an `error` is a code for the model to catch. */
+export type Handler = (id: string, variables: Variables) => Promise<{ set?: Variables; error?: string } | undefined>;
 
-/** One running process or subprocess. A subprocess has the handle of the work that started it as its id. */
-type Scope = { id: number; definitionId: string; state: string };
-type Work = port.StartWork & { handle: number; scopeId: number; dueAt?: number };
-type Instance = { scopes: Scope[]; work: Work[]; variables: Variables; lastHandle: number; ending?: port.Continuation };
+// What is saved. A subprocess's scope lies inside its work, so dropping work drops everything under it.
+type Scope = { state?: string; work: Work[] };
+type Work = port.StartWork & { handle: number; dueAt: number; inner?: Scope };
+type Instance = Scope & { variables: Variables; lastHandle: number; ending?: port.Continuation };
+
+// What is derived from the model, and from a walk down the saved tree.
+type Plan = { graph: port.Graph; bound: (port.BoundWork & { plan: Plan | undefined })[] };
+type Frame = { plan: Plan; scope: Scope; caller?: Job };
+type Job = { frame: Frame; work: Work; bound: Plan["bound"][number] };
 
 // Declaring no more than we do makes `buildGraph` refuse the models that we would get wrong.
 const CAPABILITIES = ["subtreeCancellation", "scopeSignalling", "iterationScopes", "scopeVariables"] as const;
-const KINDS = ["task", "subProcess", "timer", "message", "yield", "incident"];
-const ROOT = 0;
 
-export class Host {
-  readonly #graphs = new Map<string, { graph: port.Graph; work: port.BoundWork[] }>();
-  readonly instance: Instance = { scopes: [], work: [], variables: {}, lastHandle: ROOT };
-
-  constructor(
-    private readonly definition: port.Definition,
-    private readonly file: string,
-    private readonly handler: Handler,
-    private readonly now = Date.now,
-  ) {
-    this.#build(definition);
-    if (existsSync(file)) this.instance = JSON.parse(readFileSync(file, "utf8")) as Instance;
-  }
-
-  start(variables: Variables): Promise<void> {
-    this.instance.variables = variables;
-    this.#startScope(ROOT, this.definition.id);
-    return this.run();
-  }
-
-  /** Delivers a message to the catch that has waited longest. */
-  receive(message: string, variables: Variables = {}): Promise<void> {
-    const work = this.instance.work.find((it) => {
-      const bound = this.#boundWork(it);
-      return bound.kind === "message" && bound.message === message;
-    });
-    if (work === undefined) throw new Error(`Nothing waits for the message "${message}".`);
-    this.#complete(work, variables);
-    return this.run();
-  }
-
-  /** Does all the work that can be done now. Each step is on disk before its work starts. */
-  async run(): Promise<void> {
-    for (;;) {
-      writeFileSync(`${this.file}.next`, JSON.stringify(this.instance), { flush: true });
-      renameSync(`${this.file}.next`, this.file);
-      const work = this.instance.work.find((it) => this.#isReady(it));
-      if (work === undefined) return;
-      const { kind, nestedProcess } = this.#boundWork(work);
-      if (nestedProcess) this.#startScope(work.handle, nestedProcess.id);
-      else if (kind === "task") await this.#runTask(work);
-      else this.#complete(work);
-    }
-  }
-
-  #build(definition: port.Definition): void {
-    const work = port.boundWorkOf(definition);
-    this.#graphs.set(definition.id, { graph: port.buildGraph(definition, work, CAPABILITIES), work });
-    for (const bound of work) {
-      const isPlain = KINDS.includes(bound.kind) && (bound.kind !== "timer" || bound.timer?.type === "duration");
-      if (!isPlain) throw new Error(`This host cannot run the ${bound.kind} work of "${bound.elementId}".`);
-      if (bound.nestedProcess) this.#build(bound.nestedProcess);
-    }
-  }
-
-  #isReady(work: Work): boolean {
-    if (work.dueAt !== undefined) return work.dueAt <= this.now();
-    return this.#boundWork(work).kind !== "message" && !this.instance.scopes.some(({ id }) => id === work.handle);
-  }
-
-  async #runTask(work: Work): Promise<void> {
-    const result = await this.handler(work.elementId, this.#variablesOf(work)).catch((error: unknown) => {
-      if (error instanceof BusinessError) return error;
-      throw error;
-    });
-    if (result instanceof BusinessError) this.#fail(work, `"${work.elementId}" failed.`, result.message);
-    else this.#complete(work, result);
-  }
-
-  #startScope(id: number, definitionId: string): void {
-    const scope = { id, definitionId, state: "" };
-    this.instance.scopes.push(scope);
-    this.#apply(scope, port.start({ ...this.#request(scope), state: undefined }));
-  }
-
-  #complete(work: Work, variables?: Variables, outcomes?: string[]): void {
-    this.instance.variables = { ...this.instance.variables, ...variables };
-    this.#remove(work.handle);
-    const scope = this.#scopeOf(work);
-    this.#apply(scope, port.onWorkCompleted({ ...this.#request(scope), ...work, outcomes }));
-  }
-
-  #fail(work: Work, message: string, errorCode?: string): void {
-    this.#remove(work.handle);
-    const scope = this.#scopeOf(work);
-    this.#apply(scope, port.onWorkFaulted({ ...this.#request(scope), ...work, message, errorCode }));
-  }
-
-  #apply(scope: Scope, { state, commands, continuation }: port.Evaluation): void {
-    scope.state = state;
-    const invoker = this.#workOf(scope.id);
-    for (const command of commands) {
-      if (command.type === "startWork")
-        this.#startWork({ ...command, handle: ++this.instance.lastHandle, scopeId: scope.id });
-      else if (command.type === "cancelWorkSubtree") this.#remove(Number(command.handle));
-      else if (invoker) {
-        const parent = this.#scopeOf(invoker);
-        this.#apply(parent, port.onWorkSignalled({ ...this.#request(parent), ...invoker, ...command }));
-        // The signal may have interrupted this scope, and then the rest of its step is void.
-        if (!this.instance.scopes.includes(scope)) return;
-      }
-    }
-    if (continuation.type === "defer") return;
-    if (invoker && continuation.type === "complete") this.#complete(invoker, {}, [continuation.outcome]);
-    else if (invoker && continuation.type === "fault" && continuation.errorCode !== undefined) {
-      this.#fail(invoker, continuation.message, continuation.errorCode);
-    } else {
-      // The process has ended, or has met a model fault, which no catcher should hide.
-      Object.assign(this.instance, { scopes: [], work: [], ending: continuation });
-    }
-  }
-
-  #startWork(work: Work): void {
-    const bound = this.#boundWork(work);
-    if (bound.kind === "timer" && bound.timer) {
-      const { value } = bound.timer;
-      const delay = typeof value === "string" ? value : evaluate(value.expression, this.#variablesOf(work));
-      work.dueAt = Date.parse(String(evaluate("now() + duration(delay)", { delay }, { now: this.now() })));
-    }
-    this.instance.work.push(work);
-  }
-
-  /** Forgets some work, and everything underneath it. */
-  #remove(handle: number): void {
-    for (const inner of this.instance.work.filter(({ scopeId }) => scopeId === handle)) this.#remove(inner.handle);
-    this.instance.scopes = this.instance.scopes.filter(({ id }) => id !== handle);
-    this.instance.work = this.instance.work.filter((work) => work.handle !== handle);
-  }
-
-  #request(scope: Scope) {
-    const invoker = this.#workOf(scope.id);
-    const host: port.HostSnapshot = {
-      scopeInstanceId: String(scope.id),
-      hasEnclosingScope: invoker !== undefined,
-      liveWork: this.instance.work.filter(({ scopeId }) => scopeId === scope.id),
-      invocationCorrelation: invoker?.correlation ?? {},
-      variables: port.readerOf(this.#variablesOf(invoker)),
-      capabilities: CAPABILITIES,
-      now: this.now(),
-    };
-    return { graph: known(this.#graphs.get(scope.definitionId)).graph, state: scope.state, host, prune: true };
-  }
-
-  /** The instance's variables, under the items of the iterations around `work`. */
-  #variablesOf(work: Work | undefined): Variables {
-    return work
-      ? { ...this.#variablesOf(this.#workOf(work.scopeId)), ...work.iterationScope }
-      : this.instance.variables;
-  }
-
-  #boundWork(work: Work): port.BoundWork {
-    const bound = this.#graphs.get(this.#scopeOf(work).definitionId)?.work;
-    return known(bound?.find(({ bindingRef }) => bindingRef === work.bindingRef));
-  }
-
-  #scopeOf = (work: Work) => known(this.instance.scopes.find(({ id }) => id === work.scopeId));
-  #workOf = (handle: number) => this.instance.work.find((work) => work.handle === handle);
+function planOf(definition: port.Definition): Plan {
+  const work = port.boundWorkOf(definition);
+  const graph = port.buildGraph(definition, work, CAPABILITIES);
+  const refused = work.filter((it) => !canRun(it)).map((it) => `the ${it.kind} work of "${it.elementId}"`);
+  if (refused.length > 0) throw new Error(`This host cannot run ${refused.join(", ")}.`);
+  return { graph, bound: work.map((it) => ({ ...it, plan: it.nestedProcess && planOf(it.nestedProcess) })) };
 }
 
-function known<T>(value: T | undefined): T {
-  if (value === undefined) throw new Error("The saved instance does not fit this model.");
-  return value;
+function canRun(work: port.BoundWork): boolean {
+  if (work.kind === "timer") return work.timer?.type === "duration" && typeof work.timer.value === "string";
+  if (work.kind === "message") return typeof work.message === "string" && !work.correlationKey;
+  return work.kind === "subProcess" ? work.data.length === 0 : ["task", "yield", "incident"].includes(work.kind);
+}
+
+function jobsIn(frame: Frame): Job[] {
+  return frame.scope.work.flatMap((work) => {
+    const bound = frame.plan.bound.find(({ bindingRef }) => bindingRef === work.bindingRef);
+    if (!bound) throw new Error(`The saved work "${work.bindingRef}" is not in this model.`);
+    const job = { frame, work, bound };
+    return [job, ...(work.inner && bound.plan ? jobsIn({ plan: bound.plan, scope: work.inner, caller: job }) : [])];
+  });
+}
+
+/** Await each call before making the next. */
+export class Host {
+  readonly instance: Instance = { work: [], variables: {}, lastHandle: 0 };
+  readonly #root: Frame;
+
+  constructor(
+    definition: port.Definition,
+    private readonly options: { file: string; handler: Handler; now: () => number },
+  ) {
+    if (existsSync(options.file)) this.instance = JSON.parse(readFileSync(options.file, "utf8")) as Instance;
+    this.#root = { plan: planOf(definition), scope: this.instance };
+  }
+
+  async start(variables: Variables): Promise<void> {
+    if (this.instance.state) throw new Error("This instance has already started.");
+    this.instance.variables = variables;
+    this.#apply(this.#root, port.start(this.#request(this.#root)));
+    await this.run();
+  }
+
+  /** Delivers a message to the catch that has waited longest, once the timers that are due have fired. */
+  async receive(message: string, set: Variables = {}): Promise<void> {
+    await this.run();
+    const job = this.#jobs().find(({ bound }) => bound.kind === "message" && bound.message === message);
+    if (!job) throw new Error(`Nothing waits for the message "${message}".`);
+    this.#report(job, { set });
+    await this.run();
+  }
+
+  /** Does all the work that is due. Each step is on disk before its work starts. */
+  async run(): Promise<void> {
+    const { file, handler, now } = this.options;
+    for (;;) {
+      writeFileSync(`${file}.next`, JSON.stringify(this.instance), { flush: true });
+      renameSync(`${file}.next`, file);
+      const job = this.#jobs().find(
+        ({ work, bound }) => work.dueAt <= now() && !work.inner && bound.kind !== "message",
+      );
+      if (!job) return;
+      if (job.bound.plan) {
+        job.work.inner = { work: [] };
+        const frame = { plan: job.bound.plan, scope: job.work.inner, caller: job };
+        this.#apply(frame, port.start(this.#request(frame)));
+      } else {
+        this.#report(job, job.bound.kind === "task" ? await handler(job.work.elementId, this.#variables(job)) : {});
+      }
+    }
+  }
+
+  #report({ frame, work }: Job, result: { set?: Variables; error?: string; outcomes?: string[] } = {}): void {
+    this.instance.variables = { ...this.instance.variables, ...result.set };
+    frame.scope.work = frame.scope.work.filter((other) => other !== work);
+    const request = { ...this.#request(frame), ...work, outcomes: result.outcomes };
+    const fault = { ...request, errorCode: result.error, message: `"${work.elementId}" failed: ${result.error}` };
+    this.#apply(frame, result.error === undefined ? port.onWorkCompleted(request) : port.onWorkFaulted(fault));
+  }
+
+  #apply({ plan, scope, caller }: Frame, { state, commands, continuation: next }: port.Evaluation): void {
+    scope.state = state;
+    for (const command of commands) {
+      if (command.type === "startWork") {
+        const bound = plan.bound.find(({ bindingRef }) => bindingRef === command.bindingRef);
+        const delay = bound?.kind === "timer" ? bound.timer?.value : "PT0S";
+        const due = evaluate("now() + duration(delay)", { delay }, { now: this.options.now() });
+        scope.work.push({ ...command, handle: ++this.instance.lastHandle, dueAt: Date.parse(String(due)) });
+      } else if (command.type === "cancelWorkSubtree") {
+        scope.work = scope.work.filter(({ handle }) => handle !== command.handle);
+      } else if (caller) {
+        this.#apply(caller.frame, port.onWorkSignalled({ ...this.#request(caller.frame), ...caller.work, ...command }));
+        // The signal may have interrupted this scope, and then the rest of its step is void.
+        if (!this.#jobs().some(({ work }) => work === caller.work)) return;
+      }
+    }
+    if (caller && next.type === "complete") this.#report(caller, { outcomes: [next.outcome] });
+    else if (caller && next.type === "fault" && next.errorCode !== undefined)
+      this.#report(caller, { error: next.errorCode });
+    // The process has ended, or has met a model fault, which no catcher should hide.
+    else if (next.type !== "defer") Object.assign(this.instance, { work: [], ending: next });
+  }
+
+  #request({ plan, scope, caller }: Frame) {
+    const host: port.HostSnapshot = {
+      scopeInstanceId: String(caller?.work.handle ?? "root"),
+      hasEnclosingScope: caller !== undefined,
+      liveWork: scope.work,
+      invocationCorrelation: caller?.work.correlation ?? {},
+      variables: port.readerOf(this.#variables(caller)),
+      capabilities: CAPABILITIES,
+      now: this.options.now(),
+    };
+    return { graph: plan.graph, state: scope.state as string, host, prune: true };
+  }
+
+  /** The instance's variables, under the items of the iterations around `job`. */
+  #variables(job: Job | undefined): Variables {
+    return job ? { ...this.#variables(job.frame.caller), ...job.work.iterationScope } : this.instance.variables;
+  }
+
+  #jobs(): Job[] {
+    return jobsIn(this.#root).sort(({ work: a }, { work: b }) => a.dueAt - b.dueAt || a.handle - b.handle);
+  }
 }

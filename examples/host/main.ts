@@ -12,13 +12,14 @@ const file = join(folder, "order.json");
 
 const handler: Handler = async (elementId, { item }) => {
   console.log(item === undefined ? elementId : `${elementId} ${item}`);
-  return elementId === "checkStock" ? { inStock: true } : undefined;
+  return elementId === "checkStock" ? { set: { inStock: true } } : undefined;
 };
+const options = { file, handler, now: Date.now };
 
-await new Host(definition, file, handler).start({ amount: 1200, items: ["kettle", "teapot"] });
+await new Host(definition, options).start({ amount: 1200, items: ["kettle", "teapot"] });
 
 console.log("(a new host picks the order up from its file)");
-const restarted = new Host(definition, file, handler);
+const restarted = new Host(definition, options);
 await restarted.receive("Delivered");
 console.log(restarted.instance.ending);
 
