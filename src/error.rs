@@ -160,3 +160,19 @@ pub enum Severity {
     /// Nothing is wrong.
     Info,
 }
+
+/// Ids for a sentence: quoted, each once, and only the first few.
+pub(crate) fn quoted_list<'a>(ids: impl Iterator<Item = &'a str>) -> String {
+    const MOST: usize = 12;
+    let mut listed = Vec::new();
+    for id in ids.map(|id| format!("{id:?}")) {
+        if listed.contains(&id) {
+            continue;
+        }
+        if listed.len() == MOST {
+            return listed.join(", ") + " and more";
+        }
+        listed.push(id);
+    }
+    listed.join(", ")
+}

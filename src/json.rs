@@ -1,6 +1,8 @@
 //! What all of Tokenway's JSON documents share.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh32::xxh32;
 
 use crate::time::Instant;
 use crate::value::Value;
@@ -9,6 +11,58 @@ use crate::{Error, ErrorCode};
 /// Writes one of the crate's own types, which are all plain data with text keys.
 pub(crate) fn write(document: &impl Serialize) -> String {
     serde_json::to_string(document).expect("plain data always serializes")
+}
+
+/// Ids must stay exact as JavaScript numbers.
+pub(crate) const MAX_ID: u64 = 1 << 53;
+
+const CHECK: &str = r#","check":"#;
+
+/// A stored document: one JSON object with a `format`, whose last member is a checksum of the text before it.
+pub(crate) trait Sealed: Serialize + DeserializeOwned {
+    /// Its name in a sentence.
+    const NOUN: &'static str;
+    const FORMAT: u32;
+
+    /// The format and the checksum that were read.
+    fn seal(&self) -> (u32, u32);
+
+    fn write(&self) -> String {
+        let mut json = unsealed(self);
+        let check = xxh32(json.as_bytes(), 0);
+        json.extend([CHECK, itoa::Buffer::new().format(check), "}"]);
+        json
+    }
+
+    fn read(json: &str) -> Result<Self, Error> {
+        let other_format = |format| {
+            let message =
+                format!("The {} has format {format}, and this release reads format {}.", Self::NOUN, Self::FORMAT);
+            Error::new(ErrorCode::InvalidState, message)
+        };
+        let document: Self = serde_json::from_str(json).map_err(|cause| {
+            let format = format_of(json).filter(|&format| format != Self::FORMAT);
+            format.map_or_else(|| Self::damaged(&cause.to_string()), other_format)
+        })?;
+        let (format, check) = document.seal();
+        let fits = |text: &str| xxh32(text.as_bytes(), 0) == check;
+        match format {
+            _ if format != Self::FORMAT => Err(other_format(format)),
+            // A pretty-printer may respace or reorder the text and lose nothing.
+            _ if json.rfind(CHECK).is_some_and(|end| fits(&json[..end])) || fits(&unsealed(&document)) => Ok(document),
+            _ => Err(Self::damaged("it has been altered since it was written")),
+        }
+    }
+
+    fn damaged(reason: &str) -> Error {
+        Error::new(ErrorCode::InvalidState, format!("The {} is damaged: {reason}.", Self::NOUN))
+    }
+}
+
+fn unsealed(document: &impl Serialize) -> String {
+    let mut json = write(document);
+    json.pop();
+    json
 }
 
 /// The format version of a stored document that could not be read as the current one.

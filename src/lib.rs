@@ -47,6 +47,9 @@ mod load;
 pub mod interpreter;
 pub mod port;
 
+pub mod instance;
+pub mod simulation;
+
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 

@@ -16,3 +16,7 @@ pub const LOOP_MEMBERS: u32 = 1_000_000;
 pub const SCOPE_DEPTH: u32 = 10_000;
 /// Element visits without waiting. Expression steps draw on the same budget.
 pub const VISITS_WITHOUT_WAITING: u32 = 1_500_000;
+/// Timers that fire in one advance of a simulation's clock.
+pub const TIMERS_IN_ONE_ADVANCE: u32 = 1_000_000;
+/// Events in the trace of one instance. The last then says that the trace was cut short.
+pub const TRACE_EVENTS: usize = 4_000_000;

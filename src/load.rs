@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use crate::error::quoted_list;
 use crate::graph::{Capabilities, Draft, Mode};
 use crate::model::Definition;
 use crate::{Error, ErrorCode, Finding, Severity, xml};
@@ -75,8 +76,8 @@ impl Model {
             }
             (_, _, None) => (ErrorCode::InvalidArgument, "Name the process that you mean".to_owned()),
         };
-        let ids: Vec<_> = self.processes.iter().map(|process| format!("{:?}", process.draft.definition().id)).collect();
-        Err(Error::new(code, format!("{complaint}. Its processes are {}.", ids.join(", "))))
+        let ids = quoted_list(self.processes.iter().map(|process| process.draft.definition().id.as_str()));
+        Err(Error::new(code, format!("{complaint}. Its processes are {ids}.")))
     }
 
     /// The definition of the [`process`](Self::process) that has this id.

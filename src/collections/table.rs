@@ -1,7 +1,7 @@
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// Records by id, where ids only ever rise. It is one vector, so a table of one record costs one record.
+/// Records by id, where ids rise with time. It is one vector, so a table of one record costs one record.
 #[derive(Clone, Debug)]
 pub(crate) struct Table<T> {
     /// A removed record leaves a gap, until gaps are half of the slots.
@@ -23,12 +23,14 @@ impl<T> Table<T> {
         self.len
     }
 
-    /// Adds a record whose id is above all the others.
-    pub fn push(&mut self, id: impl Into<u64>, record: T) {
+    /// Adds a record under a new id. That is quick when the id is above all the others, or nearly so.
+    pub fn insert(&mut self, id: impl Into<u64>, record: T) {
+        let id = id.into();
         if self.slots.len() < Self::SMALL {
             self.slots.reserve_exact(1);
         }
-        self.slots.push((id.into(), Some(record)));
+        let position = self.slots.iter().rposition(|(other, _)| *other < id).map_or(0, |before| before + 1);
+        self.slots.insert(position, (id, Some(record)));
         self.len += 1;
     }
 

@@ -20,7 +20,8 @@ pub enum Mode {
 /// A definition that has been through every check, with all that they found.
 #[derive(Debug)]
 pub struct Draft {
-    graph: Arc<Graph>,
+    /// In the order of the definition's scopes, of which there is at least one.
+    graphs: Vec<Arc<Graph>>,
     report: Report,
 }
 
@@ -29,14 +30,14 @@ impl Draft {
     pub fn new(definition: impl Into<Arc<Definition>>, capabilities: Capabilities, mode: Mode) -> Result<Self, Error> {
         let definition = definition.into();
         definition.check_shape()?;
-        let (graph, report) =
+        let (graphs, report) =
             compile(&Arc::new(Source { definition, fingerprint: OnceLock::new(), capabilities, mode }));
-        Ok(Self { graph, report })
+        Ok(Self { graphs, report })
     }
 
     /// The definition that was checked.
     pub fn definition(&self) -> &Arc<Definition> {
-        self.graph.definition()
+        self.graphs[0].definition()
     }
 
     /// Everything that the checks found, by line.
@@ -46,7 +47,7 @@ impl Draft {
 
     /// The work that the outermost scope can start.
     pub fn bindings(&self) -> &[Binding] {
-        self.graph.bindings()
+        self.graphs[0].bindings()
     }
 
     /// The capabilities that a host needs for every scope of the definition.
@@ -58,10 +59,10 @@ impl Draft {
     pub fn build(&self) -> Result<Arc<Graph>, Error> {
         let errors = self.findings().iter().filter(|finding| finding.severity == Severity::Error);
         self.refuse(ErrorCode::InvalidModel, "cannot run", errors.cloned().collect())?;
-        let missing = self.report.needs.iter().filter(|need| !self.graph.capabilities().has(need.capability));
+        let missing = self.report.needs.iter().filter(|need| !self.graphs[0].capabilities().has(need.capability));
         let missing = missing.map(|need| need.finding(self.definition())).collect();
         self.refuse(ErrorCode::MissingCapability, "needs capabilities that the host did not declare", missing)?;
-        Ok(self.graph.clone())
+        Ok(self.graphs[0].clone())
     }
 
     /// Like [`build`](Self::build), for a host that lists the work it will carry out: each binding exactly once.
@@ -89,10 +90,15 @@ impl Draft {
         Ok(graph)
     }
 
+    /// The graph of every scope. None may be run unless [`build`](Self::build) succeeds.
+    pub(crate) fn scopes(&self) -> &[Arc<Graph>] {
+        &self.graphs
+    }
+
     fn refuse(&self, code: ErrorCode, complaint: &str, findings: Vec<Finding>) -> Result<(), Error> {
         if findings.is_empty() {
             return Ok(());
         }
-        Err(Error::listing(code, &format!("The process {:?} {complaint}", self.graph.id()), findings))
+        Err(Error::listing(code, &format!("The process {:?} {complaint}", self.graphs[0].id()), findings))
     }
 }

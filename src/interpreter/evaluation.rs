@@ -208,7 +208,8 @@ impl Iteration {
 }
 
 /// What some kinds of work need beyond their binding.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub enum Input {
     /// Event subprocess: the start event, in the body's graph, to begin at.
     StartElement(NodeId),

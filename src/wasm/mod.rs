@@ -5,6 +5,8 @@
 
 mod model;
 mod port;
+mod shown;
+mod simulation;
 
 use serde::Serialize;
 use wasm_bindgen::prelude::*;

@@ -1,11 +1,12 @@
 //! Tasks, subprocesses and call activities, and the work that they bind.
 
 use super::{Compiler, Site};
+use crate::expr::Expression;
 use crate::graph::{
-    Activity, Behavior, Binding, CallWork, Capability, Cause, MessageName, OutgoingMessage, ScriptWork, SubProcessWork,
-    TaskWork, Template, Trigger, Undo, Work,
+    Activity, Behavior, Binding, CallWork, Cause, MessageName, OutgoingMessage, ScriptWork, SubProcessWork, TaskWork,
+    Template, Trigger, Undo, Work,
 };
-use crate::model::{Call, ElementType, EventDefinition, Message, ScopeKind, Task};
+use crate::model::{Call, ElementType, EventDefinition, Formula, Message, ScopeKind, Task};
 
 impl Compiler<'_> {
     pub(super) fn activity(&mut self, site: Site) {
@@ -69,7 +70,7 @@ impl Compiler<'_> {
 
     pub(super) fn task(&mut self, site: Site, task: &Task) -> Work {
         if let Some(script) = &task.script
-            && let Some(expression) = self.formula(site.subject(), &script.source)
+            && let Some(expression) = self.script(site, task, &script.source)
         {
             let result_variable = script.result_variable.as_deref().map(Into::into);
             return Work::Script(ScriptWork { script: expression.into(), result_variable });
@@ -84,6 +85,14 @@ impl Compiler<'_> {
             candidate_groups: self.template(site, task.candidate_groups.as_ref()),
             script: task.script.clone(),
         }))
+    }
+
+    /// A service task's `expression` that calls a bean is no mistake, but work for a handler.
+    fn script(&mut self, site: Site, task: &Task, source: &Formula) -> Option<Expression> {
+        if task.headers.contains_key("expression") {
+            return Expression::formula(&source.text, source.language.as_deref()).ok()?;
+        }
+        self.formula(site.subject(), source)
     }
 
     fn call(&mut self, site: Site, call: Option<&Call>) -> Work {
@@ -109,10 +118,7 @@ impl Compiler<'_> {
         if let Some(handler) = handlers.first() {
             return Some(Undo::Handler(handler.node));
         }
-        self.body_of(site).filter(|body| body.compensable).map(|_| {
-            self.need(site.node, Capability::ScopeCompensation);
-            Undo::Body
-        })
+        self.body_of(site).filter(|body| body.compensable).map(|_| Undo::Body)
     }
 }
 

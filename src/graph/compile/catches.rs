@@ -53,7 +53,7 @@ impl<'a> Compiler<'a> {
         let is_plain = site.element.events.is_empty();
         match self.scope.kind {
             // The enclosing scope listens, and applies the mappings.
-            ScopeKind::EventSubProcess => return self.starts.triggered.push(site.node),
+            ScopeKind::EventSubProcess => self.starts.triggered.push(site.node),
             ScopeKind::Process if !is_plain => {
                 self.starts.triggered.push(site.node);
                 self.listen_for_start(site);
@@ -63,13 +63,14 @@ impl<'a> Compiler<'a> {
                     self.report.gap(site.subject(), "misplaced-event", "has a trigger, but starts a plain subprocess");
                 }
                 self.starts.plain.push(site.node);
+                self.node(site).mapping = self.bind_mapping(site);
             }
         }
-        self.node(site).mapping = self.bind_mapping(site);
     }
 
     /// Tells hosts that the events of `site` start a new instance.
     pub(super) fn listen_for_start(&mut self, site: Site) {
+        self.node(site).mapping = self.bind_mapping(site);
         for (position, event) in site.element.events.iter().enumerate() {
             match self.awaited(site, event) {
                 Some(work) => self.starts.listeners.push(Self::binding(site, &suffix(site, position), work)),

@@ -21,7 +21,7 @@ use crate::Finding;
 use crate::model::{Definition, Element, ElementType, Scope};
 
 /// Compiles every scope, innermost first, since a scope needs to know how its subprocesses start and what they undo.
-pub(super) fn compile(source: &Arc<Source>) -> (Arc<Graph>, Report) {
+pub(super) fn compile(source: &Arc<Source>) -> (Vec<Arc<Graph>>, Report) {
     let definition = &*source.definition;
     let mut report = Report::new(source.mode);
     let homes = find_homes(definition, &mut report);
@@ -37,7 +37,7 @@ pub(super) fn compile(source: &Arc<Source>) -> (Arc<Graph>, Report) {
     Finding::sort_by_line(&mut report.findings);
     report.needs.sort_unstable();
     report.needs.dedup();
-    (graphs.swap_remove(0).expect("a checked definition has a scope"), report)
+    (graphs.into_iter().flatten().collect(), report)
 }
 
 /// The scope that each id is declared in.

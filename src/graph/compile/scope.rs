@@ -4,7 +4,9 @@ use std::sync::OnceLock;
 
 use super::catches::link_caught_by;
 use super::{Compiler, Site, bare_binding};
-use crate::graph::{AdHoc, Behavior, BindingId, Capability, Cause, Graph, Join, Node, Upstream, Work};
+use crate::graph::{
+    Activity, AdHoc, Behavior, BindingId, Capability, Cause, Effect, Graph, Join, Node, Undo, Upstream, Work,
+};
 use crate::model::{ElementType, ScopeKind};
 
 impl Compiler<'_> {
@@ -13,6 +15,7 @@ impl Compiler<'_> {
             self.report.gap(self.subject, &defect.code, &defect.reason);
         }
         self.sites().for_each(|site| self.find_start(site));
+        self.need_scope_compensation();
         let ad_hoc = (self.scope.kind == ScopeKind::AdHocSubProcess).then(|| self.ad_hoc());
         if self.is_sketch() && self.starts.is_ambiguous(self.scope.kind) {
             let decision = self.bind_for_scope(None, "#decision", Work::Decision);
@@ -45,6 +48,17 @@ impl Compiler<'_> {
     /// Binds `work` for the scope, unless it is already `bound`.
     pub(super) fn bind_for_scope(&mut self, bound: Option<BindingId>, suffix: &str, work: Work) -> Option<BindingId> {
         bound.or_else(|| Some(self.bind(bare_binding(self.subject.id, self.scope_node(), suffix, work))))
+    }
+
+    /// Only a scope that compensates makes its host enter a finished subprocess again.
+    fn need_scope_compensation(&mut self) {
+        let mut effects = self.nodes.iter().flat_map(Node::effects);
+        let compensates = effects.any(|effect| matches!(effect, Effect::Compensate(_) | Effect::Cancel));
+        for site in self.sites().filter(|_| compensates || self.scope_work.release.is_some()).collect::<Vec<_>>() {
+            if matches!(self.node(site).activity(), Some(Activity { undo: Some(Undo::Body), .. })) {
+                self.need(site.node, Capability::ScopeCompensation);
+            }
+        }
     }
 
     fn find_start(&mut self, site: Site) {

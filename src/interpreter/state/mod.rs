@@ -100,6 +100,14 @@ impl State {
         self.tokens.iter().filter_map(|(id, token)| Some((id, token.binding(graph)?)))
     }
 
+    /// What a host that tears this scope down should record: that each element and iteration in it was cancelled.
+    pub fn cancellations(&self) -> impl Iterator<Item = Diagnostic> {
+        self.tokens
+            .iter()
+            .rev()
+            .filter_map(|(id, token)| Some(Diagnostic::new(token.role.cancellation()?, token.node, id)))
+    }
+
     pub(super) fn check_belongs_to(&self, graph: &Graph) -> Result<(), Error> {
         if self.stamp == graph.stamp() {
             return Ok(());

@@ -18,6 +18,8 @@ pub struct Stall {
     pub upstream: Vec<NodeId>,
     /// The missing flows that no token can reach any more.
     pub unreachable: Vec<FlowId>,
+    /// Whatever happens, it will never fire.
+    pub is_hopeless: bool,
 }
 
 impl State {
@@ -45,8 +47,10 @@ impl State {
             let upstream: Vec<_> = occupied.iter().copied().filter(|node| leads_here[node.index()]).collect();
             let reachable = paths.walk(upstream.clone(), join, Direction::Forward);
             let is_cut_off = |flow: &&FlowId| !reachable[graph.edge(**flow).source.index()];
-            let unreachable = missing.iter().filter(is_cut_off).copied().collect();
-            Stall { join, tokens: self.tokens.tally(join).tokens, arrived, missing, upstream, unreachable }
+            let unreachable: Vec<_> = missing.iter().filter(is_cut_off).copied().collect();
+            let lacks_for_good = upstream.is_empty() || matches!(node.join, Join::Parallel) && !unreachable.is_empty();
+            let is_hopeless = lacks_for_good && self.tokens.offer().is_none();
+            Stall { join, tokens: self.tokens.tally(join).tokens, arrived, missing, upstream, unreachable, is_hopeless }
         };
         joins.into_iter().map(stall).collect()
     }

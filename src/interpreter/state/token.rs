@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::graph::{BindingId, Cause, Effect, FlowId, Graph, NodeId};
 use crate::interpreter::step::Move;
-use crate::interpreter::{Handle, Iteration};
+use crate::interpreter::{DiagnosticKind, Handle, Iteration};
 use crate::model::is_default;
 use crate::value::{Object, Value};
 
@@ -188,6 +188,17 @@ pub(crate) struct Leaving {
 pub(crate) struct Gate {
     pub activation_count: u32,
     pub waiting_for_start: bool,
+}
+
+impl Role {
+    /// How the cancellation of such a token is recorded, if it stands for something that was recorded as begun.
+    pub fn cancellation(&self) -> Option<DiagnosticKind> {
+        match self {
+            Self::Visit | Self::Working => Some(DiagnosticKind::Cancelled),
+            Self::Iteration(_) => Some(DiagnosticKind::IterationCancelled),
+            _ => None,
+        }
+    }
 }
 
 impl Token {

@@ -56,7 +56,7 @@ impl Tokens {
         self.table.get_mut(id).map(|token| &mut token.role)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (TokenId, &Token)> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (TokenId, &Token)> {
         self.table.iter().map(|(id, token)| (id.into(), token))
     }
 
@@ -118,7 +118,7 @@ impl Tokens {
         if needs_index(graph, &token) {
             self.index_mut().add(graph, id, &token);
         }
-        self.table.push(id, token);
+        self.table.insert(id, token);
     }
 
     pub fn remove(&mut self, graph: &Graph, id: TokenId) -> Option<Token> {

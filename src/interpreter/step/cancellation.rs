@@ -53,11 +53,11 @@ impl Step<'_> {
     fn drop_token(&mut self, id: TokenId, token: Token, reason: Reason) {
         self.stop_work(id, &token, reason);
         let at = At { token: id, node: token.node };
-        match token.role {
-            Role::Visit | Role::Working => self.note(DiagnosticKind::Cancelled, at),
-            Role::Iteration(_) => self.note(DiagnosticKind::IterationCancelled, at),
-            Role::Run(run) => self.return_to_log(run.remaining),
-            _ => {}
+        if let Some(kind) = token.role.cancellation() {
+            self.note(kind, at);
+        }
+        if let Role::Run(run) = token.role {
+            self.return_to_log(run.remaining);
         }
         if let Some(history) = &mut self.state.history {
             history.cancelled.push(Diagnostic::new(DiagnosticKind::Cancelled, at.node, id));

@@ -5,7 +5,7 @@
 
 use super::{Move, Step};
 use crate::graph::{Behavior, Graph, NodeId};
-use crate::interpreter::state::{Next, Phase};
+use crate::interpreter::state::{Leaving, Next, Phase};
 use crate::interpreter::{Entry, TokenId};
 use crate::model::{ElementType, ScopeKind};
 use crate::{Error, ErrorCode};
@@ -59,7 +59,7 @@ impl Step<'_> {
         }
         let at = self.visit(node, TokenId::SCOPE);
         self.log_compensable(node, None, None);
-        self.depart(at, &[]);
+        self.map_then(at, Next::Leave(Leaving::default()));
     }
 
     fn check_entry(&self, entry: Entry) -> Result<(), Error> {

@@ -1,0 +1,252 @@
+//! Beginning each kind of work. All is evaluated before anything is stored, so an incident can simply begin it again.
+
+use std::sync::Arc;
+
+use super::mappings::Site;
+use super::{Activation, Attempt, Item};
+use crate::graph::{CallWork, TaskWork, Template, TimerType, TimerValue, Work};
+use crate::instance::library::GraphId;
+use crate::instance::unit::{Incident, MessageWait, Options, Scope, Stage, TaskDetails, Timer};
+use crate::instance::variables::merge;
+use crate::instance::{IncidentCode, Unit, WorkId};
+use crate::interpreter::{Entry, Fault, FaultCode, Handle, Input, State, TokenId};
+use crate::limits::SCOPE_DEPTH;
+use crate::value::{Object, Value};
+
+/// How work goes on, once its inputs and its own expressions have their values.
+enum Plan {
+    Wait(Stage),
+    Timer(Timer),
+    /// With whether it has just fired, and so must first turn false.
+    Watch(bool),
+    Finish(Object),
+    /// A subprocess, or with its variables a called process.
+    Run(GraphId, Entry, Option<Object>),
+    Resume(Handle),
+    Release(Handle, TokenId),
+    Hold(Box<Incident>),
+}
+
+impl Activation<'_> {
+    pub(super) fn begin(&mut self, id: WorkId) {
+        let (plan, locals) = match self.plan(id) {
+            Ok(Some(planned)) => planned,
+            Ok(None) => return,
+            Err(incident) => return self.raise(id, incident),
+        };
+        if let Some((unit, locals)) = self.instance.units.get_mut(id).zip(locals) {
+            unit.locals = locals;
+        }
+        match plan {
+            Plan::Wait(stage) => drop(self.set_stage(id, stage)),
+            Plan::Timer(timer) => self.arm_timer(id, timer),
+            Plan::Watch(has_fired) => self.watch(id, has_fired),
+            Plan::Finish(variables) => self.finish(id, variables.into()),
+            Plan::Run(graph, entry, variables) => self.run(id, graph, entry, variables),
+            Plan::Resume(handle) => self.resume(id, &handle),
+            Plan::Release(handle, token) => self.release(id, &handle, token),
+            Plan::Hold(incident) => {
+                self.set_stage(id, Stage::Idle);
+                self.raise(id, incident);
+            }
+        }
+    }
+
+    pub(super) fn arm_timer(&mut self, id: WorkId, timer: Timer) {
+        if timer.due.is_some_and(|due| due <= self.runtime.now) {
+            self.runtime.agenda.push_back(Item::Fire(id));
+        }
+        self.set_stage(id, Stage::Timer(Box::new(timer)));
+    }
+
+    /// The plan for pending work, and its locals if they have changed.
+    fn plan(&self, id: WorkId) -> Attempt<Option<(Plan, Option<Object>)>> {
+        let Some(unit) = self.instance.units.get(id) else { return Ok(None) };
+        let Stage::Pending(input) = &unit.stage else { return Ok(None) };
+        let input = input.as_deref();
+        if let Some(Input::Resume(handle)) = input {
+            return Ok(Some((Plan::Resume(handle.clone()), None)));
+        }
+        let planned = self.map_inputs(unit, input).and_then(|locals| {
+            Ok((self.plan_work(&self.site(unit, locals.as_ref().unwrap_or(&unit.locals)), input)?, locals))
+        });
+        planned.or_else(|incident| Ok((self.ask_instead(unit, incident)?, None))).map(Some)
+    }
+
+    fn plan_work(&self, site: &Site, input: Option<&Input>) -> Attempt<Plan> {
+        Ok(match (&site.unit.binding(self.library).work, input) {
+            (Work::Task(task), _) => Plan::Wait(Stage::Task(task_details(site, task)?)),
+            (Work::Script(work), _) => {
+                let value = site.value("its script", &work.script)?;
+                Plan::Finish(work.result_variable.clone().map(|name| (name, value)).into_iter().collect())
+            }
+            (Work::SubProcess(work), _) => {
+                self.check_room(site)?;
+                let entry =
+                    if let Some(&Input::StartElement(start)) = input { Entry::Trigger(start) } else { Entry::Default };
+                Plan::Run(self.library.body(site.unit.graph, &work.body), entry, None)
+            }
+            (Work::Call(call), _) => self.plan_call(site, call)?,
+            (Work::Timer(work), _) => work.timer.as_ref().map_or(Ok(ASK), |timer| self.plan_timer(site, timer))?,
+            (Work::Message(message), _) => {
+                let name = site.text("its message name", message.message.as_ref())?;
+                let key = site.text("its correlation key", message.correlation_key.as_ref())?;
+                Plan::Wait(Stage::Message(Box::new(MessageWait { name, key })))
+            }
+            (Work::Signal(signal), _) => {
+                Plan::Wait(Stage::Signal(site.text("its signal name", signal.signal.as_ref())?))
+            }
+            (Work::Condition(work), _) if work.condition.is_some() => Plan::Watch(input.is_some()),
+            (Work::Condition(_) | Work::Trigger, _) => ASK,
+            (_, Some(Input::Options { options, several })) => {
+                Plan::Wait(Stage::Question(Some(Box::new(Options { options: options.clone(), several: *several }))))
+            }
+            (_, Some(Input::Assign(name, value))) => {
+                value.check_limits().map_err(|error| site.failure("its output collection", &error))?;
+                Plan::Finish([(name.clone(), value.clone())].into_iter().collect())
+            }
+            (_, Some(Input::Incident(fault))) => Plan::Hold(Box::new(fault.clone()).into()),
+            (_, Some(Input::Release(handle, token))) => Plan::Release(handle.clone(), *token),
+            (Work::AwaitCompensation, _) => Plan::Wait(Stage::Idle),
+            _ => Plan::Finish(Object::new()),
+        })
+    }
+
+    fn plan_call(&self, site: &Site, call: &CallWork) -> Attempt<Plan> {
+        self.check_room(site)?;
+        let Some(target) = site.text("the process to call", call.process.as_ref())? else { return Ok(ASK) };
+        let cannot = |reason: &str| {
+            let message = format!("{} calls {target:?}. {reason}", site.describe());
+            Incident::new(IncidentCode::StartFailed, message)
+        };
+        let process = self.library.find(&target).ok_or_else(|| cannot("That process is not in the model."))?;
+        let graph = self.library.entry(process).map_err(|error| cannot(&error.message))?;
+        let mut variables = Object::new();
+        if call.passes_all {
+            variables = self.instance.variables_from(site.view.frame);
+            merge(&mut variables, site.locals());
+            self.runtime.budget.spend(variables.len() as u64);
+        }
+        for assignment in &call.passes {
+            let (name, value) = site.assign(assignment, &variables)?;
+            variables.insert(name, value);
+        }
+        Ok(Plan::Run(graph, Entry::Default, Some(variables)))
+    }
+
+    fn plan_timer(&self, site: &Site, timer: &TimerValue) -> Attempt<Plan> {
+        let schedule = match &timer.schedule {
+            Some(schedule) => schedule.clone(),
+            None => {
+                let text = site.text("its time", Some(&timer.value))?.unwrap_or_default();
+                timer.timer_type.read(&text).map_err(|error| site.failure("its time", &error))?
+            }
+        };
+        let due = schedule.occurrence(self.runtime.now, 0);
+        if due.is_none() && timer.timer_type != TimerType::Cycle {
+            return Err(site.fault(FaultCode::LimitExceeded, "is due beyond the end of the calendar."));
+        }
+        Ok(Plan::Timer(Timer { schedule, armed_at: self.runtime.now, occurrence: 0, due }))
+    }
+
+    /// In a sketch, work that cannot be worked out from the variables is one more thing to ask the caller about.
+    fn ask_instead(&self, unit: &Unit, incident: Box<Incident>) -> Attempt<Plan> {
+        match unit.binding(self.library).work {
+            _ if !self.library.is_sketch() || incident.code == IncidentCode::LimitExceeded => Err(incident),
+            Work::Task(_) | Work::Script(_) => Ok(Plan::Wait(Stage::Task(None))),
+            Work::Call(_) | Work::Timer(_) | Work::Message(_) | Work::Signal(_) => Ok(ASK),
+            _ => Err(incident),
+        }
+    }
+
+    /// Recursion has no merge for the interpreter to stop at, so its limits are checked here.
+    fn check_room(&self, site: &Site) -> Attempt {
+        if self.instance.scope(site.unit.scope).is_some_and(|scope| scope.depth >= SCOPE_DEPTH) {
+            let predicate = format!("is past the limit of {SCOPE_DEPTH} scopes inside one another.");
+            return Err(site.fault(FaultCode::LimitExceeded, &predicate));
+        }
+        if self.runtime.budget.is_spent() {
+            return Err(Fault::of_budget(site.graph, site.unit.node).into());
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, id: WorkId, graph: GraphId, entry: Entry, variables: Option<Object>) {
+        let depth =
+            self.instance.units.get(id).and_then(|unit| self.instance.scope(unit.scope)).map_or(0, |it| it.depth);
+        let written = variables.as_ref().map(|_| Box::default());
+        let state = State::without_history(self.library.graph(graph));
+        let child = Scope { written, ..Scope::new(graph, Some(state), depth + 1, variables.unwrap_or_default()) };
+        self.enter(id, Box::new(child), Stage::Scope, entry);
+    }
+
+    /// The finished scope, with its variables and what it retains in turn, moves under the work that compensates it.
+    fn resume(&mut self, id: WorkId, handle: &Handle) {
+        let retained = WorkId::of(handle).and_then(|old| Some((old, self.instance.units.get_mut(old)?)));
+        let Some((old, locals, Some(child))) =
+            retained.map(|(old, it)| (old, std::mem::take(&mut it.locals), it.child.take()))
+        else {
+            return self.report(id, &[]);
+        };
+        self.tear_down(old);
+        for (_, &inner) in child.units.0.iter() {
+            self.instance.units.get_mut(inner).into_iter().for_each(|unit| unit.scope = id);
+        }
+        self.instance.units.get_mut(id).into_iter().zip([locals]).for_each(|(unit, locals)| unit.locals = locals);
+        self.enter(id, child, Stage::Undoing, Entry::Compensate);
+    }
+
+    fn enter(&mut self, id: WorkId, child: Box<Scope>, stage: Stage, entry: Entry) {
+        let Some(unit) = self.instance.units.get_mut(id) else { return };
+        unit.child = Some(child);
+        let pending = std::mem::replace(&mut unit.stage, stage);
+        if let Err(error) = self.start_scope(id, entry) {
+            self.instance
+                .units
+                .get_mut(id)
+                .into_iter()
+                .zip([pending])
+                .for_each(|(unit, it)| (unit.child, unit.stage) = (None, it));
+            self.raise(id, Incident::new(IncidentCode::StartFailed, error.message));
+        }
+    }
+
+    fn release(&mut self, id: WorkId, handle: &Handle, token: TokenId) {
+        let waiting = WorkId::of(handle).and_then(|scope| self.instance.scope(scope)?.units.0.get(token).copied());
+        self.report(id, &[]);
+        waiting.into_iter().for_each(|waiting| self.report(waiting, &[]));
+    }
+}
+
+const ASK: Plan = Plan::Wait(Stage::Question(None));
+
+fn task_details(site: &Site, task: &TaskWork) -> Attempt<Option<Box<TaskDetails>>> {
+    let TaskWork { task_type, assignee, candidate_users, candidate_groups, .. } = task;
+    if task_type.fixed().is_some() && [assignee, candidate_users, candidate_groups].iter().all(|it| it.is_none()) {
+        return Ok(None);
+    }
+    Ok(Some(Box::new(TaskDetails {
+        task_type: site.text("its type", Some(task_type))?.unwrap_or_default(),
+        assignee: names(site, "its assignee", assignee.as_ref(), false)?.pop().map(Arc::from),
+        candidate_users: names(site, "its candidate users", candidate_users.as_ref(), true)?,
+        candidate_groups: names(site, "its candidate groups", candidate_groups.as_ref(), true)?,
+    })))
+}
+
+/// Nobody for null. If there may be `several`, they are a list, or text with commas.
+fn names(site: &Site, role: &str, template: Option<&Template>, several: bool) -> Attempt<Vec<String>> {
+    let name = |value: &Value| match value {
+        Value::Text(text) => Ok(text.to_string()),
+        Value::Number(_) => Ok(value.to_string()),
+        other => Err(site
+            .fault(FaultCode::ExpressionFailed, &format!("needs a name for {role}, but got {}.", other.type_name()))),
+    };
+    match template.map(|template| site.value(role, template)).transpose()?.unwrap_or_default() {
+        Value::Null => Ok(Vec::new()),
+        Value::List(items) if several => items.iter().map(name).collect(),
+        Value::Text(text) if several => {
+            Ok(text.split(',').map(str::trim).filter(|it| !it.is_empty()).map(str::to_owned).collect())
+        }
+        single => Ok(vec![name(&single)?]),
+    }
+}

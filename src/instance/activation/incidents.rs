@@ -1,0 +1,83 @@
+//! Failures. An incident holds work where it is, so nothing is lost and finished work does not run again.
+
+use super::{Activation, BusinessError, Item};
+use crate::instance::trace::HostEvent;
+use crate::instance::unit::{Incident, Stage};
+use crate::instance::{IncidentCode, WorkId};
+use crate::interpreter::catcher_of;
+use crate::value::Object;
+
+impl Activation<'_> {
+    /// Fails a task with a business error. If no scope around it would catch that, it is an incident on the task.
+    pub fn throw_error(mut self, id: WorkId, error: BusinessError) {
+        let Some(subject) = self.describe(id) else { return };
+        let BusinessError { code, message, variables } = error;
+        match self.catching_scope(id, &code) {
+            Some(scope) => {
+                self.write(id, self.instance.frame_in(scope), variables);
+                self.report_fault(
+                    id,
+                    &message.unwrap_or_else(|| format!("{subject} threw the error {code:?}.")),
+                    &code,
+                );
+            }
+            None => {
+                let detail = message.map(|message| format!(" {message}")).unwrap_or_default();
+                let message = format!("{subject} threw the error {code:?}, which nothing catches.{detail}");
+                self.raise(id, Incident::new(IncidentCode::UncaughtError, message));
+            }
+        }
+        self.settle();
+    }
+
+    /// Holds some work under an incident whose message is its element, then `predicate`.
+    pub fn hold(mut self, id: WorkId, code: IncidentCode, predicate: &str) {
+        if let Some(subject) = self.describe(id) {
+            self.raise(id, Incident::new(code, format!("{subject} {predicate}")));
+        }
+    }
+
+    /// Sets `variables` where the work of an incident would, and tries that work again.
+    pub fn resolve(mut self, id: WorkId, variables: Object, outcomes: Vec<String>) {
+        if self.instance.units.get_mut(id).and_then(|unit| unit.incident.take()).is_none() {
+            return;
+        }
+        self.note(id, || HostEvent::IncidentResolved);
+        self.write(id, self.instance.frame_at(id), variables);
+        match self.set_stage(id, Stage::Reporting) {
+            Some(Stage::Finishing(completion)) => self.finish(id, *completion),
+            Some(Stage::Unsent(reported)) => self.runtime.urgent.push_back(Item::Report(id, reported)),
+            Some(Stage::Idle) => self.runtime.urgent.push_back(Item::Report(id, outcomes)),
+            Some(Stage::Condition(held)) => self.watch(id, held),
+            Some(stage) => {
+                self.set_stage(id, stage);
+                self.runtime.agenda.push_back(Item::Begin(id));
+            }
+            None => {}
+        }
+        self.settle();
+    }
+
+    pub(super) fn raise(&mut self, id: WorkId, incident: Box<Incident>) {
+        self.note(id, || HostEvent::IncidentRaised { code: incident.code, message: incident.message.clone() });
+        if let Some(unit) = self.instance.units.get_mut(id) {
+            unit.incident = Some(incident);
+        }
+    }
+
+    /// The nearest scope around the work `id` that has a catcher for `code`.
+    fn catching_scope(&self, mut id: WorkId, code: &str) -> Option<WorkId> {
+        loop {
+            let unit = self.instance.units.get(id)?;
+            let state = self.instance.scope(unit.scope)?.state.as_ref()?;
+            if catcher_of(unit.graph(self.library), state, unit.token, Some(code)).is_some() {
+                return Some(unit.scope);
+            }
+            id = unit.scope;
+        }
+    }
+
+    pub(super) fn describe(&self, id: WorkId) -> Option<String> {
+        self.instance.units.get(id).map(|unit| unit.graph(self.library).describe(unit.node))
+    }
+}

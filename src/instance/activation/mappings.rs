@@ -1,0 +1,129 @@
+//! Evaluating what a model leaves to its host, as seen from one piece of work.
+
+use std::sync::Arc;
+
+use super::{Activation, Attempt};
+use crate::Error;
+use crate::expr::{Budget, Environment, Read, Variables};
+use crate::graph::{Assignment, Graph, Template};
+use crate::instance::Unit;
+use crate::instance::unit::Incident;
+use crate::instance::variables::{View, merge, with_path};
+use crate::interpreter::{Fault, FaultCode, Input};
+use crate::time::Instant;
+use crate::value::{Object, Value};
+
+/// Some work, with the locals that it has or is about to have.
+pub(super) struct Site<'a> {
+    pub unit: &'a Unit,
+    pub graph: &'a Graph,
+    /// Its frame is that of the scope around the work.
+    pub view: View<'a>,
+    locals: &'a Object,
+    now: Instant,
+    budget: &'a Budget,
+}
+
+impl Activation<'_> {
+    pub(super) fn site<'s>(&'s self, unit: &'s Unit, locals: &'s Object) -> Site<'s> {
+        let view = View { nearest: Some(locals), ..self.instance.view(self.instance.frame_in(unit.scope)) };
+        Site {
+            unit,
+            graph: unit.graph(self.library),
+            view,
+            locals,
+            now: self.runtime.now,
+            budget: &self.runtime.budget,
+        }
+    }
+
+    /// The locals that work starts with, if they are more than its iteration's. Each mapping sees those before it.
+    pub(super) fn map_inputs(&self, unit: &Unit, input: Option<&Input>) -> Attempt<Option<Object>> {
+        let binding = unit.binding(self.library);
+        let caught = if let Some(Input::Caught(code, message)) = input {
+            Some([("code", code), ("message", message)])
+        } else {
+            None
+        };
+        if binding.inputs.is_empty() && binding.iteration_local.is_none() && caught.is_none() {
+            return Ok(None);
+        }
+        let mut locals = unit.locals.clone();
+        for (name, text) in caught.into_iter().flatten() {
+            locals.insert(name, text.clone().map_or(Value::Null, Value::Text));
+        }
+        for assignment in &binding.inputs {
+            let (name, value) = self.site(unit, &locals).assign(assignment, &locals)?;
+            locals.insert(name, value);
+        }
+        if let Some(name) = binding.iteration_local.as_ref().filter(|name| locals.get(name).is_none()) {
+            locals.insert(name.clone(), Value::Null);
+        }
+        Ok(Some(locals))
+    }
+
+    /// The variables that the output mappings of some work let out, given its `result`.
+    pub(super) fn map_outputs(&self, unit: &Unit, result: &Object) -> Attempt<Object> {
+        let outside = self.instance.view(self.instance.frame_in(unit.scope));
+        let (mut inside, mut leaving) = (unit.locals.clone(), Object::new());
+        merge(&mut inside, result);
+        for assignment in &unit.binding(self.library).outputs {
+            let (name, value) =
+                self.site(unit, &inside).assign(assignment, &View { nearest: Some(&leaving), ..outside })?;
+            // A path's variable is only partly made, and later sources may still mean the result of the same name.
+            if assignment.target.len() == 1 {
+                inside.insert(name.clone(), value.clone());
+            }
+            leaving.insert(name, value);
+        }
+        Ok(leaving)
+    }
+}
+
+impl Site<'_> {
+    pub fn locals(&self) -> &Object {
+        self.locals
+    }
+
+    pub fn describe(&self) -> String {
+        self.graph.describe(self.unit.node)
+    }
+
+    pub fn value(&self, role: &str, template: &Template) -> Attempt<Value> {
+        template.evaluate(&self.environment()).map_err(|error| self.failure(role, &error))
+    }
+
+    pub fn text(&self, role: &str, template: Option<&Template>) -> Attempt<Option<Arc<str>>> {
+        template
+            .map(|template| template.text(&self.environment()))
+            .transpose()
+            .map_err(|error| self.failure(role, &error))
+    }
+
+    /// The variable that a mapping makes. A path goes into the variable of that name in `existing`.
+    pub fn assign(&self, assignment: &Assignment, existing: &dyn Variables) -> Attempt<(Arc<str>, Value)> {
+        let failure = |error| self.failure(&format!("its mapping to {:?}", assignment.target.join(".")), &error);
+        let value = assignment.source.evaluate(&self.environment()).map_err(failure)?;
+        let (name, path) =
+            assignment.target.split_first().map_or((Arc::default(), &[][..]), |(name, path)| (name.clone(), path));
+        if path.is_empty() {
+            return Ok((name, value));
+        }
+        let base = if let Read::Value(base) = existing.read(&name) { Some(base) } else { None };
+        let value = with_path(base.as_ref(), path, value);
+        value.check_limits().map_err(failure)?;
+        Ok((name, value))
+    }
+
+    pub fn failure(&self, role: &str, error: &Error) -> Box<Incident> {
+        Fault::of_expression(self.graph, self.unit.node, role, error).into()
+    }
+
+    pub fn fault(&self, code: FaultCode, predicate: &str) -> Box<Incident> {
+        Fault::at(self.graph, self.unit.node, code, predicate).into()
+    }
+
+    pub fn environment(&self) -> Environment<'_> {
+        Environment { variables: &self.view, now: Some(self.now), budget: self.budget }
+    }
+}

@@ -1,0 +1,205 @@
+//! One input to an instance, run until nothing in it can move.
+//!
+//! Every input is checked before it changes anything. What follows from it goes through an agenda, so that nothing
+//! recurses along the scope tree, and parallel branches take turns.
+
+mod begin;
+mod conditions;
+mod finish;
+mod incidents;
+mod mappings;
+mod scopes;
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use super::trace::{HostEvent, Place};
+use super::unit::{Incident, Stage};
+use super::{Effect, Instance, Library, Status, Unit, WorkId};
+use crate::expr::Budget;
+use crate::interpreter::{Command, Continuation, Entry, Interpreter, Signal};
+use crate::time::Instant;
+use crate::value::Object;
+use crate::{Error, ErrorCode};
+
+/// What activations draw on and leave behind. Its owner keeps one, and lends it to each.
+#[derive(Debug)]
+pub struct Runtime {
+    /// The time on the owner's clock.
+    pub now: Instant,
+    /// The steps left before a run that never waits gets an incident. Renew it whenever something has been waited for.
+    pub budget: Budget,
+    /// The last work id given out. Instances that share it share one order of arming.
+    pub sequence: u64,
+    /// What the activations so far have asked for, for the owner to take.
+    pub effects: Vec<Effect>,
+    interpreter: Interpreter,
+    commands: Vec<Command>,
+    agenda: VecDeque<Item>,
+    /// What must come before anything on the agenda: signals to parents, and conditions that have turned true.
+    urgent: VecDeque<Item>,
+}
+
+/// The result of some work.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Completion {
+    /// What it sets.
+    pub variables: Object,
+    /// Names that select flows, or that answer a decision, which cannot do without.
+    pub outcomes: Option<Vec<String>>,
+}
+
+/// An error that a model may catch.
+#[derive(Clone, Debug, Default)]
+pub struct BusinessError {
+    /// What catchers match.
+    pub code: String,
+    /// The cause, for people.
+    pub message: Option<String>,
+    /// Set where the error is caught.
+    pub variables: Object,
+}
+
+impl From<Object> for Completion {
+    fn from(variables: Object) -> Self {
+        Self { variables, outcomes: None }
+    }
+}
+
+#[derive(Debug)]
+enum Item {
+    Begin(WorkId),
+    /// The event of a timer or a condition has occurred.
+    Fire(WorkId),
+    /// The outputs of some work are written, and what they triggered has had its turn.
+    Report(WorkId, Vec<String>),
+    /// From the scope that this work runs.
+    Signal(WorkId, Signal),
+    End(WorkId, Continuation),
+}
+
+/// Either the work goes on, or it is held where it is.
+type Attempt<T = ()> = Result<T, Box<Incident>>;
+
+/// An instance, open for input.
+pub struct Activation<'a> {
+    library: &'a Library,
+    runtime: &'a mut Runtime,
+    instance: &'a mut Instance,
+}
+
+impl Runtime {
+    /// A runtime whose clock shows `now`.
+    pub fn new(now: Instant) -> Self {
+        Self {
+            now,
+            budget: Budget::default(),
+            sequence: 0,
+            effects: Vec::new(),
+            interpreter: Interpreter::default(),
+            commands: Vec::new(),
+            agenda: VecDeque::new(),
+            urgent: VecDeque::new(),
+        }
+    }
+}
+
+impl<'a> Activation<'a> {
+    /// Opens `instance`, which must have been made from `library`.
+    pub fn new(library: &'a Library, runtime: &'a mut Runtime, instance: &'a mut Instance) -> Self {
+        Self { library, runtime, instance }
+    }
+
+    /// Starts a new instance.
+    pub fn start(mut self, entry: Entry) -> Result<(), Error> {
+        self.note(WorkId::ROOT, || HostEvent::InstanceStarted);
+        self.start_scope(WorkId::ROOT, entry)?;
+        self.settle();
+        Ok(())
+    }
+
+    /// Completes a task, or makes the event of a catch occur. Work that no longer waits is left alone.
+    pub fn complete(mut self, id: WorkId, completion: Completion) -> Result<(), Error> {
+        match self.instance.units.get(id) {
+            Some(Unit { incident: Some(_), .. }) | None => {}
+            Some(unit) => match unit.stage {
+                Stage::Question(Some(ref question)) => self.answer(id, &question.options.clone(), completion)?,
+                Stage::Task(_) | Stage::Question(None) | Stage::Message(_) | Stage::Signal(_) => {
+                    self.finish(id, completion)
+                }
+                Stage::Timer(_) | Stage::Condition(_) => self.finish(id, completion),
+                _ => {}
+            },
+        }
+        self.settle();
+        Ok(())
+    }
+
+    /// Makes one event occur for several catches at once, so that none runs on before the others have heard it.
+    pub fn wake(mut self, catches: impl IntoIterator<Item = WorkId>, variables: &Object) {
+        for id in catches {
+            if self.instance.units.get(id).is_some_and(|unit| unit.subscription(self.library).is_some()) {
+                self.finish(id, variables.clone().into());
+            }
+        }
+        self.settle();
+    }
+
+    /// What the work `id` was sending has been delivered.
+    pub fn sent(mut self, id: WorkId, received: bool) {
+        if let Some(Unit { stage: Stage::Sending(sending), incident: None, .. }) = self.instance.units.get(id) {
+            let outcomes = sending.1.clone();
+            self.note(id, || HostEvent::Sent { received });
+            self.report(id, &outcomes);
+            self.settle();
+        }
+    }
+
+    /// Sets variables as the work `id` would: in the nearest scope around it that has each name, else in its root.
+    pub fn set_variables(mut self, id: WorkId, variables: Object) -> Result<(), Error> {
+        if self.instance.status != Status::Running {
+            return Err(Error::new(ErrorCode::InvalidArgument, "The instance has ended, so its variables are final."));
+        }
+        self.write(id, self.instance.frame_at(id), variables);
+        self.settle();
+        Ok(())
+    }
+
+    fn settle(&mut self) {
+        while let Some(item) = self.runtime.urgent.pop_front().or_else(|| self.runtime.agenda.pop_front()) {
+            match item {
+                Item::Begin(id) => self.begin(id),
+                Item::Fire(id) => self.fire(id),
+                Item::Report(id, outcomes) => self.send_then_report(id, outcomes),
+                Item::Signal(id, signal) => self.signal_parent(id, &signal),
+                Item::End(id, continuation) => self.end_scope(id, continuation),
+            }
+        }
+    }
+
+    fn fire(&mut self, id: WorkId) {
+        if self.instance.units.get(id).is_some_and(|unit| matches!(unit.stage, Stage::Timer(_) | Stage::Condition(_))) {
+            self.finish(id, Completion::default());
+        }
+    }
+
+    /// Moves work to its next stage, and tells the world what that changes.
+    fn set_stage(&mut self, id: WorkId, stage: Stage) -> Option<Stage> {
+        let unit = self.instance.units.get_mut(id)?;
+        self.runtime.effects.extend(unit.subscription(self.library).map(|it| Effect::Unsubscribe(id, it)));
+        let previous = std::mem::replace(&mut unit.stage, stage);
+        self.runtime.effects.extend(unit.effect(self.library, id));
+        Some(previous)
+    }
+
+    /// Traces something that has happened to the work `id`, or to the instance as a whole.
+    fn note(&mut self, id: WorkId, event: impl FnOnce() -> HostEvent) {
+        if self.instance.trace.is_on() {
+            let root = self.instance.root.graph;
+            let at_root = (root, WorkId::ROOT, self.library.graph(root).scope_node());
+            let (graph, scope, node) = self.instance.units.get(id).map_or(at_root, |it| (it.graph, it.scope, it.node));
+            self.instance.trace.note(Place { graph, scope, now: self.runtime.now }, node, event);
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! The scope tree: calling the interpreter for one scope, and carrying out what it answers.
+
+use super::{Activation, Completion, Item};
+use crate::Error;
+use crate::graph::{Capabilities, Graph, Work};
+use crate::instance::trace::{HostEvent, Place};
+use crate::instance::unit::{Stage, Timer};
+use crate::instance::{Effect, Failure, Status, Unit, WorkId};
+use crate::interpreter::{
+    Command, Continuation, Entry, Evaluation, Fault, Handle, Input, Interpreter, Report, Signal, Snapshot, StartWork,
+    State,
+};
+use crate::value::Object;
+
+/// One call of the interpreter.
+type Call<'c> =
+    &'c mut dyn for<'i> FnMut(&'i mut Interpreter, &Graph, &mut State, &Snapshot) -> Result<Evaluation<'i>, Error>;
+
+impl Activation<'_> {
+    pub(super) fn start_scope(&mut self, scope: WorkId, entry: Entry) -> Result<(), Error> {
+        self.call(scope, None, &mut |interpreter, graph, state, host| interpreter.start(graph, state, host, entry))
+    }
+
+    /// Tells the scope of some work that it has completed. Only an answer to a question can be refused.
+    pub(super) fn try_report(&mut self, id: WorkId, outcomes: &[&str], next_timer: Option<Timer>) -> Result<(), Error> {
+        let Some((scope, report)) = self.report_of(id) else { return Ok(()) };
+        let is_repeated = |unit: &&Unit| unit.graph(self.library).node(unit.node).repetition().is_some();
+        let mut locals = self.instance.units.get(id).filter(is_repeated).map(|unit| unit.locals.clone());
+        self.call(scope, next_timer.map(|timer| (report.binding, timer)), &mut |interpreter, graph, state, host| {
+            interpreter.on_work_completed(graph, state, host, &report, outcomes, locals.take())
+        })?;
+        if self.instance.units.get(id).is_some_and(|unit| !matches!(unit.stage, Stage::Retained)) {
+            self.tear_down(id);
+        }
+        Ok(())
+    }
+
+    pub(super) fn report_fault(&mut self, id: WorkId, message: &str, code: &str) {
+        let Some((scope, report)) = self.report_of(id) else { return };
+        self.tear_down(id);
+        let outcome = self.call(scope, None, &mut |interpreter, graph, state, host| {
+            interpreter
+                .on_work_faulted(graph, state, host, &report, message, Some(code))
+                .map(|(evaluation, _)| evaluation)
+        });
+        self.expect_accepted(id, outcome);
+    }
+
+    pub(super) fn signal_parent(&mut self, id: WorkId, signal: &Signal) {
+        let Some((scope, report)) = self.report_of(id) else { return };
+        let outcome = self.call(scope, None, &mut |interpreter, graph, state, host| {
+            interpreter.on_work_signalled(graph, state, host, &report, Some(signal))
+        });
+        self.expect_accepted(id, outcome);
+    }
+
+    pub(super) fn end_scope(&mut self, id: WorkId, continuation: Continuation) {
+        match continuation {
+            Continuation::Defer => {}
+            Continuation::Complete { .. } if id == WorkId::ROOT => self.end_instance(None),
+            Continuation::Fault(fault) if id == WorkId::ROOT => self.end_instance(Some(*fault)),
+            Continuation::Complete { outcome, compensable } => self.complete_scope(id, outcome, compensable),
+            Continuation::Fault(fault) => match &fault.error_code {
+                Some(code) => self.report_fault(id, &fault.message, code),
+                // A model fault is for no catcher. It comes as incident work wherever it can arise at all.
+                None => self.raise(id, fault.into()),
+            },
+        }
+    }
+
+    /// Removes some work and everything underneath it, innermost first.
+    pub(super) fn tear_down(&mut self, root: WorkId) {
+        let Some(unit) = self.remove(root) else { return };
+        if let Some(scope) = self.instance.scope_mut(unit.scope) {
+            scope.units.0.remove(unit.token);
+        }
+        let mut scopes = Vec::from_iter(unit.child.map(|child| (root, child)));
+        let mut next = 0;
+        while let Some((_, scope)) = scopes.get_mut(next) {
+            for (_, id) in std::mem::take(&mut scope.units.0).into_records() {
+                scopes.extend(self.remove(id).and_then(|unit| unit.child).map(|child| (id, child)));
+            }
+            next += 1;
+        }
+        for (scope, child) in scopes.into_iter().rev().filter(|_| self.instance.trace.is_on()).collect::<Vec<_>>() {
+            let cancellations: Vec<_> = child.state.iter().flat_map(State::cancellations).collect();
+            self.instance.trace.steps(Place { graph: child.graph, scope, now: self.runtime.now }, &cancellations);
+        }
+    }
+
+    fn remove(&mut self, id: WorkId) -> Option<Unit> {
+        let unit = self.instance.units.remove(self.library, id)?;
+        self.runtime.effects.extend(unit.subscription(self.library).map(|it| Effect::Unsubscribe(id, it)));
+        Some(unit)
+    }
+
+    fn complete_scope(&mut self, id: WorkId, outcome: &str, compensable: bool) {
+        let Some(unit) = self.instance.units.get_mut(id) else { return };
+        if matches!(unit.stage, Stage::Undoing) {
+            return self.report(id, &[]);
+        }
+        let variables = match (&unit.binding(self.library).work, &mut unit.child) {
+            (Work::Call(_), Some(child)) => std::mem::take(&mut child.variables),
+            _ => Object::new(),
+        };
+        if let Some(child) = unit.child.as_mut().filter(|_| !compensable) {
+            child.state = None;
+        }
+        self.finish(id, Completion { variables, outcomes: Some(vec![outcome.to_owned()]) });
+    }
+
+    fn end_instance(&mut self, fault: Option<Fault>) {
+        let failure = fault.map(|it| Failure {
+            error_code: it.error_code.as_deref().unwrap_or_default().to_owned(),
+            message: it.message,
+        });
+        let status = if failure.is_some() { Status::Failed } else { Status::Completed };
+        for (_, retained) in std::mem::take(&mut self.instance.root.units.0).into_records() {
+            self.tear_down(retained);
+        }
+        (self.instance.status, self.instance.failure) = (status, failure.map(Box::new));
+        (self.instance.root.state, self.instance.units) = Default::default();
+        self.note(WorkId::ROOT, || HostEvent::InstanceEnded { status });
+        self.runtime.effects.push(Effect::Ended);
+    }
+
+    fn report_of(&self, id: WorkId) -> Option<(WorkId, Report)> {
+        let unit = self.instance.units.get(id)?;
+        Some((unit.scope, Report { binding: unit.binding, token: unit.token, handle: Handle::Number(id.into()) }))
+    }
+
+    /// `rearmed` is the next occurrence of a timer that has just fired, for the listener that takes its place.
+    fn call(
+        &mut self,
+        id: WorkId,
+        mut rearmed: Option<(crate::graph::BindingId, Timer)>,
+        call: Call,
+    ) -> Result<(), Error> {
+        let Some(mut state) = self.instance.scope_mut(id).and_then(|scope| scope.state.take()) else { return Ok(()) };
+        let Some(scope) = self.instance.scope(id) else { return Ok(()) };
+        let place = Place { graph: scope.graph, scope: id, now: self.runtime.now };
+        let host = Snapshot {
+            scope_instance_id: "",
+            has_enclosing_scope: id != WorkId::ROOT,
+            live_work: &scope.units,
+            variables: &self.instance.view(self.instance.frame_in(id)),
+            capabilities: Capabilities::FULL,
+            now: Some(self.runtime.now),
+            budget: &self.runtime.budget,
+        };
+        let evaluation = call(&mut self.runtime.interpreter, self.library.graph(place.graph), &mut state, &host);
+        self.instance.scope_mut(id).into_iter().zip([state]).for_each(|(scope, state)| scope.state = Some(state));
+        let evaluation = evaluation?;
+        self.instance.trace.steps(place, evaluation.diagnostics);
+        let (continuation, mut commands) = (evaluation.continuation, std::mem::take(&mut self.runtime.commands));
+        commands.extend_from_slice(evaluation.commands);
+        for command in commands.drain(..) {
+            match command {
+                Command::StartWork(work) => {
+                    let timer = rearmed.take_if(|(binding, _)| *binding == work.binding && work.input.is_some());
+                    self.add_unit(place, work, timer.map(|(_, timer)| timer));
+                }
+                Command::CancelWorkSubtree { handle, .. } => {
+                    WorkId::of(&handle).into_iter().for_each(|id| self.tear_down(id))
+                }
+                Command::SignalEnclosingScope(signal) => self.runtime.urgent.push_back(Item::Signal(id, signal)),
+            }
+        }
+        self.runtime.commands = commands;
+        if continuation != Continuation::Defer {
+            self.runtime.urgent.push_back(Item::End(id, continuation));
+        }
+        Ok(())
+    }
+
+    fn add_unit(&mut self, place: Place, work: StartWork, timer: Option<Timer>) {
+        self.runtime.sequence += 1;
+        let id = WorkId::from(self.runtime.sequence);
+        let StartWork { binding, node, token, iteration, input, .. } = work;
+        let seeds = iteration.iter().flat_map(|it| it.variables(self.library.graph(place.graph)));
+        let locals = seeds.map(|(name, value)| (name.clone(), value)).collect();
+        let loop_index = iteration.map(|it| it.index).or_else(|| self.instance.loop_index(place.scope));
+        let stage = Stage::Pending(input.filter(|it| timer.is_none() || !matches!(**it, Input::Occurrence(_))));
+        let unit = Unit {
+            scope: place.scope,
+            token,
+            graph: place.graph,
+            binding,
+            node,
+            loop_index,
+            locals,
+            stage,
+            incident: None,
+            child: None,
+        };
+        self.instance.units.insert(self.library, id, unit);
+        self.instance.scope_mut(place.scope).into_iter().for_each(|scope| scope.units.0.insert(token, id));
+        match timer {
+            Some(timer) => self.arm_timer(id, timer),
+            None => self.runtime.agenda.push_back(Item::Begin(id)),
+        }
+    }
+}

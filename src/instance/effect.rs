@@ -1,0 +1,115 @@
+//! What an instance needs from the world around it.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::unit::Stage;
+use super::{Instance, Library, Unit, WorkId};
+use crate::model::MessageTarget;
+use crate::time::Instant;
+use crate::value::Object;
+
+/// One thing for the owner of an instance to do, once the activation that asked for it is over.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    /// A task is open, and a handler may take it.
+    Offer(WorkId),
+    /// Complete this work when the event occurs.
+    Subscribe(WorkId, Subscription),
+    /// The work no longer waits.
+    Unsubscribe(WorkId, Subscription),
+    /// Deliver what [`Instance::sending`] gives, and then say that it was [`sent`](super::Activation::sent).
+    Send(WorkId),
+    /// The instance has completed or failed.
+    Ended,
+}
+
+/// An event that some work waits for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Subscription {
+    /// The clock reaches this time.
+    Timer(Instant),
+    /// A message arrives by its name, or along a message flow to its element.
+    Message {
+        /// The message's name.
+        name: Option<Arc<str>>,
+        /// The catch's own correlation key.
+        key: Option<Arc<str>>,
+        /// The process that the element stands in, which may be a called one.
+        process: super::ProcessId,
+        /// The id of the element.
+        element: Arc<str>,
+    },
+    /// A signal is broadcast.
+    Signal(Option<Arc<str>>),
+}
+
+/// A message or a signal on its way out. It carries the input mappings of the element that sends it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Sending {
+    /// For one catch.
+    Message {
+        /// Its name.
+        name: Option<Arc<str>>,
+        /// Its correlation key.
+        key: Option<Arc<str>>,
+        /// Where the element's message flows lead.
+        targets: Vec<MessageTarget>,
+        /// What it carries.
+        variables: Object,
+    },
+    /// For every catch.
+    Signal {
+        /// Its name.
+        name: Option<Arc<str>>,
+        /// What it carries.
+        variables: Object,
+    },
+}
+
+impl Instance {
+    /// What the work `id` is sending, unless it has been cancelled since.
+    pub fn sending(&self, id: WorkId) -> Option<&Sending> {
+        match self.units.get(id)? {
+            Unit { stage: Stage::Sending(sending), incident: None, .. } => Some(&sending.0),
+            _ => None,
+        }
+    }
+
+    /// What the work `id` waits for, unless it has been completed or cancelled since.
+    pub fn subscription(&self, library: &Library, id: WorkId) -> Option<Subscription> {
+        self.units.get(id)?.subscription(library)
+    }
+
+    /// The effects that still stand, for an owner that has just restored the instance.
+    pub fn standing_effects(&self, library: &Library) -> impl Iterator<Item = Effect> {
+        self.units.iter().filter(|(_, unit)| unit.incident.is_none()).filter_map(|(id, unit)| unit.effect(library, id))
+    }
+}
+
+impl Unit {
+    /// What its stage asks of the world.
+    pub(super) fn effect(&self, library: &Library, id: WorkId) -> Option<Effect> {
+        match self.stage {
+            Stage::Task(_) | Stage::Question(_) => Some(Effect::Offer(id)),
+            Stage::Sending(_) => Some(Effect::Send(id)),
+            _ => self.subscription(library).map(|subscription| Effect::Subscribe(id, subscription)),
+        }
+    }
+
+    pub(super) fn subscription(&self, library: &Library) -> Option<Subscription> {
+        match &self.stage {
+            Stage::Timer(timer) => timer.due.map(Subscription::Timer),
+            Stage::Signal(name) => Some(Subscription::Signal(name.clone())),
+            Stage::Message(wait) => Some(Subscription::Message {
+                name: wait.name.clone(),
+                key: wait.key.clone(),
+                process: library.process_of(self.graph),
+                element: self.binding(library).element_id.clone(),
+            }),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! The graphs of a model, and which of its processes the reference host will run.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::graph::{Binding, BindingId, Capabilities, Draft, Graph, Mode, Template, Work};
+use crate::model::MessageTarget;
+use crate::{Error, ErrorCode, Finding, Model, Severity};
+
+/// Warnings that become errors here. A host of the user's own may know what such an element means; this one cannot.
+const LEFT_OPEN: [&str; 2] = ["missing-trigger", "missing-call-target"];
+
+/// A position among a model's processes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct ProcessId(pub(crate) u32);
+
+/// A position among the scopes of all a model's processes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct GraphId(u32);
+
+/// What instances run on. It never changes, so any number of them share one.
+#[derive(Debug)]
+pub struct Library {
+    processes: Vec<Process>,
+    processes_by_id: HashMap<Arc<str>, u32>,
+    graphs: Vec<(Arc<Graph>, ProcessId)>,
+    /// For each graph, and for one past the last, the number of bindings in those before it.
+    bindings_before: Vec<u32>,
+    /// The elements that wait for messages, as a set of [`receiver_key`]s.
+    receivers: HashMap<Arc<str>, u32>,
+    mode: Mode,
+}
+
+#[derive(Debug)]
+struct Process {
+    root: GraphId,
+    /// Why it cannot run.
+    refusal: Option<Error>,
+}
+
+impl Library {
+    /// Builds every process of `model`. One that cannot run is refused only when something starts it.
+    pub fn new(model: &Model, mode: Mode) -> Result<Self, Error> {
+        let mut library = Self {
+            processes: Vec::new(),
+            processes_by_id: HashMap::new(),
+            graphs: Vec::new(),
+            bindings_before: vec![0],
+            receivers: HashMap::new(),
+            mode,
+        };
+        for process in model.processes() {
+            match mode {
+                Mode::Strict => library.add(&process.draft),
+                Mode::Sketch => library.add(&Draft::new(process.draft.definition().clone(), Capabilities::FULL, mode)?),
+            }
+        }
+        while mode == Mode::Strict && library.refuse_broken_calls() {}
+        Ok(library)
+    }
+
+    /// Whether what a model leaves open becomes an open task.
+    pub fn is_sketch(&self) -> bool {
+        self.mode == Mode::Sketch
+    }
+
+    /// Every process, in the order loaded.
+    pub fn processes(&self) -> impl Iterator<Item = ProcessId> + use<> {
+        (0..self.processes.len() as u32).map(ProcessId)
+    }
+
+    /// The process that has this id.
+    pub fn find(&self, id: &str) -> Option<ProcessId> {
+        self.processes_by_id.get(id).copied().map(ProcessId)
+    }
+
+    /// The graph of a process's own scope, which is for looking at only unless [`check`](Self::check) passes.
+    pub fn root(&self, process: ProcessId) -> &Graph {
+        self.graph(self.processes[process.0 as usize].root)
+    }
+
+    /// Refuses a process that cannot run, with every reason.
+    pub fn check(&self, process: ProcessId) -> Result<(), Error> {
+        self.entry(process).map(drop)
+    }
+
+    /// Whether a process can run.
+    pub fn runs(&self, process: ProcessId) -> bool {
+        self.processes[process.0 as usize].refusal.is_none()
+    }
+
+    /// Whether the end of a message flow waits for a message, and if `name` is given, for one of that name.
+    pub fn receives(&self, target: &MessageTarget, name: Option<&str>) -> bool {
+        self.receivers.contains_key(&*receiver_key(&target.process, &target.element, name))
+    }
+
+    /// A number from 1 for each binding of each graph.
+    pub(crate) fn binding_number(&self, graph: GraphId, binding: BindingId) -> u32 {
+        self.bindings_before[graph.0 as usize] + binding.0 + 1
+    }
+
+    pub(crate) fn entry(&self, process: ProcessId) -> Result<GraphId, Error> {
+        let Process { root, refusal } = &self.processes[process.0 as usize];
+        refusal.clone().map_or(Ok(*root), Err)
+    }
+
+    pub(crate) fn graph(&self, id: GraphId) -> &Graph {
+        &self.graphs[id.0 as usize].0
+    }
+
+    pub(crate) fn has_graph(&self, id: GraphId) -> bool {
+        self.graphs.get(id.0 as usize).is_some_and(|(_, process)| self.runs(*process))
+    }
+
+    pub(crate) fn process_of(&self, id: GraphId) -> ProcessId {
+        self.graphs[id.0 as usize].1
+    }
+
+    /// The id of `body`, a subprocess somewhere in the same process as `around`.
+    pub(crate) fn body(&self, around: GraphId, body: &Graph) -> GraphId {
+        GraphId(around.0 - self.graph(around).position() as u32 + body.position() as u32)
+    }
+
+    fn graphs_of(&self, process: ProcessId) -> impl Iterator<Item = &Graph> {
+        let first = self.processes[process.0 as usize].root.0 as usize;
+        self.graphs[first..].iter().take_while(move |(_, owner)| *owner == process).map(|(graph, _)| &**graph)
+    }
+
+    fn add(&mut self, draft: &Draft) {
+        let (process, id) = (ProcessId(self.processes.len() as u32), &draft.definition().id);
+        let is_fatal =
+            |it: &&Finding| it.severity == Severity::Error || !self.is_sketch() && LEFT_OPEN.contains(&&*it.code);
+        let mut errors: Vec<_> = draft.findings().iter().filter(is_fatal).cloned().collect();
+        if let Some(first) = self.processes_by_id.insert(id.as_str().into(), process.0) {
+            let message = format!("The process {id:?} has the id of another process.");
+            errors.push(Finding::new(Severity::Error, "duplicate-id", id, draft.definition().line, message));
+            self.processes[first as usize].refusal = self.refusal(id, errors.clone());
+        }
+        self.processes.push(Process { root: GraphId(self.graphs.len() as u32), refusal: self.refusal(id, errors) });
+        for graph in draft.scopes() {
+            self.bindings_before.push(self.bindings_before[self.graphs.len()] + graph.bindings().len() as u32);
+            self.graphs.push((graph.clone(), process));
+            for binding in graph.bindings().iter().chain(graph.start_listeners()) {
+                let Work::Message(message) = &binding.work else { continue };
+                for name in [None, message.message.as_ref().and_then(Template::fixed).map(|name| &**name)] {
+                    self.receivers.insert(receiver_key(id, &binding.element_id, name).into(), process.0);
+                }
+            }
+        }
+    }
+
+    /// Refuses the processes that call one which is missing or refused, and says whether it found any.
+    fn refuse_broken_calls(&mut self) -> bool {
+        let mut has_refused = false;
+        for process in self.processes() {
+            if self.runs(process) {
+                let calls =
+                    self.graphs_of(process).flat_map(|graph| graph.bindings().iter().map(move |it| (graph, it)));
+                let errors = calls.filter_map(|(graph, binding)| self.broken_call(graph, binding)).collect();
+                let refusal = self.refusal(self.root(process).id(), errors);
+                has_refused |= refusal.is_some();
+                self.processes[process.0 as usize].refusal = refusal;
+            }
+        }
+        has_refused
+    }
+
+    fn broken_call(&self, graph: &Graph, binding: &Binding) -> Option<Finding> {
+        let Work::Call(call) = &binding.work else { return None };
+        let target = call.process.as_ref()?.fixed()?;
+        let reason = match self.find(target) {
+            None => "is not in the model. Load its file too".to_owned(),
+            Some(process) => {
+                let first = self.check(process).err()?.findings.first()?.clone();
+                format!("cannot run because of {:?} ({})", first.element_id.unwrap_or_default(), first.code)
+            }
+        };
+        let message = format!("{} calls {target:?}, which {reason}.", graph.describe(binding.node));
+        Some(Finding::new(
+            Severity::Error,
+            "missing-call-target",
+            &binding.element_id,
+            graph.line_of(binding.node),
+            message,
+        ))
+    }
+
+    fn refusal(&self, id: &str, errors: Vec<Finding>) -> Option<Error> {
+        let errors: Vec<_> =
+            errors.into_iter().map(|finding| Finding { severity: Severity::Error, ..finding }).collect();
+        (!errors.is_empty())
+            .then(|| Error::listing(ErrorCode::InvalidModel, &format!("The process {id:?} cannot run"), errors))
+    }
+}
+
+/// XML cannot hold the character that separates the parts.
+fn receiver_key(process: &str, element: &str, name: Option<&str>) -> String {
+    [process, element, name.unwrap_or_default()].join("\0")
+}

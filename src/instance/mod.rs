@@ -1,0 +1,128 @@
+//! The reference host: one process instance with its scope tree, variables, timers, subscriptions and incidents.
+//!
+//! It is a client of the [`interpreter`](crate::interpreter) like any other, and as pure: time is an argument, and
+//! whatever concerns the world outside the instance comes out as an [`Effect`].
+
+mod activation;
+mod effect;
+mod explain;
+mod library;
+mod saved;
+mod tasks;
+mod trace;
+mod unit;
+mod units;
+mod variables;
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+pub use activation::{Activation, BusinessError, Completion, Runtime};
+pub use effect::{Effect, Sending, Subscription};
+pub use explain::{Explanation, Wait};
+pub use library::{Library, ProcessId};
+pub(crate) use saved::SavedInstance;
+pub use tasks::{IncidentView, Selector, TaskKind, TaskView, Wanted};
+pub use trace::TraceEvent;
+pub use unit::{IncidentCode, WorkId};
+use unit::{Scope, Unit};
+use units::Units;
+
+use crate::graph::{Binding, Graph};
+use crate::interpreter::State;
+use crate::value::Object;
+
+/// One running or finished process, with all that it has called.
+#[derive(Debug)]
+pub struct Instance {
+    status: Status,
+    root: Scope,
+    units: Units,
+    failure: Option<Box<Failure>>,
+    trace: trace::Trace,
+}
+
+/// How far an instance has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Status {
+    /// It has tokens, which may all be waiting.
+    Running,
+    /// It has run to an end, terminate end events included.
+    Completed,
+    /// It has thrown an error that nothing caught.
+    Failed,
+}
+
+/// The error that an instance failed with.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Failure {
+    /// The error's code, which is empty if it had none.
+    pub error_code: String,
+    /// A sentence that names the event that threw it.
+    pub message: String,
+}
+
+impl Instance {
+    /// An instance of `process` that has not started. It keeps a trace if `is_traced`.
+    pub fn new(
+        library: &Library,
+        process: ProcessId,
+        variables: Object,
+        is_traced: bool,
+    ) -> Result<Self, crate::Error> {
+        let graph = library.entry(process)?;
+        let root = Scope::new(graph, Some(State::without_history(library.graph(graph))), 0, variables);
+        Ok(Self {
+            status: Status::Running,
+            root,
+            units: Units::default(),
+            failure: None,
+            trace: trace::Trace::new(is_traced),
+        })
+    }
+
+    /// How far it has come.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// Why it failed, if it did.
+    pub fn failure(&self) -> Option<&Failure> {
+        self.failure.as_deref()
+    }
+
+    /// The process that it is an instance of.
+    pub fn process(&self, library: &Library) -> ProcessId {
+        library.process_of(self.root.graph)
+    }
+
+    /// The variables of its root scope.
+    pub fn variables(&self) -> &Object {
+        &self.root.variables
+    }
+
+    /// The scope that the work `id` has started. [`WorkId::ROOT`] has started the root.
+    fn scope(&self, id: WorkId) -> Option<&Scope> {
+        if id == WorkId::ROOT { Some(&self.root) } else { self.units.get(id)?.child.as_deref() }
+    }
+
+    fn scope_mut(&mut self, id: WorkId) -> Option<&mut Scope> {
+        if id == WorkId::ROOT { Some(&mut self.root) } else { self.units.get_mut(id)?.child.as_deref_mut() }
+    }
+}
+
+impl Unit {
+    fn graph<'a>(&self, library: &'a Library) -> &'a Graph {
+        library.graph(self.graph)
+    }
+
+    fn binding<'a>(&self, library: &'a Library) -> &'a Binding {
+        self.graph(library).binding(self.binding)
+    }
+
+    fn element_id<'a>(&self, library: &'a Library) -> &'a str {
+        self.graph(library).element_id_of_work(self.binding, self.node)
+    }
+}

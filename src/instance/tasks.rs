@@ -1,0 +1,248 @@
+//! The open tasks and incidents of an instance, and finding the one that a caller means.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::unit::Stage;
+use super::{IncidentCode, Instance, Library, Unit, WorkId};
+use crate::graph::Work;
+use crate::interpreter::Choice;
+use crate::model::ElementType;
+
+/// Something that waits for a handler or a person.
+#[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct TaskView<'a> {
+    /// Its number in the instance.
+    #[tsify(type = "number")]
+    pub work: WorkId,
+    /// The element that it stands for.
+    pub element_id: &'a str,
+    /// The name of its handler: the vendor's task type, else the element's id.
+    #[serde(rename = "type")]
+    pub task_type: &'a str,
+    /// What it asks for.
+    pub kind: TaskKind,
+    /// The element's label.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<&'a str>,
+    /// The type of the element.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub element_type: Option<ElementType>,
+    /// The process that the element stands in, which may be a called one.
+    pub process_id: &'a str,
+    /// That of the nearest multi-instance activity around it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub loop_index: Option<u32>,
+    /// Fixed text for the handler.
+    #[tsify(type = "Record<string, string>")]
+    pub headers: &'a BTreeMap<String, String>,
+    /// Who should do it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub assignee: Option<&'a str>,
+    /// Who may do it.
+    pub candidate_users: &'a [String],
+    /// Whose members may do it.
+    pub candidate_groups: &'a [String],
+    /// The text of a script in a language that Tokenway does not evaluate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub script: Option<&'a str>,
+    /// What a decision or an activation may be answered with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub options: Option<&'a [Choice]>,
+    /// Whether more than one option may be chosen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub several: Option<bool>,
+}
+
+/// What an open task asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum TaskKind {
+    /// Work to be done. In a sketch, also a call of a process that is not there.
+    Task,
+    /// A choice among its options.
+    Decision,
+    /// In a sketch, the activities to start in an ad-hoc subprocess.
+    Activation,
+    /// In a sketch, an event that the drawing does not describe. Completing the task makes it occur.
+    Event,
+}
+
+/// Work that is held up until someone resolves it.
+#[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct IncidentView<'a> {
+    /// Its number in the instance.
+    #[tsify(type = "number")]
+    pub work: WorkId,
+    /// The element that is held up.
+    pub element_id: &'a str,
+    /// The process that the element stands in, which may be a called one.
+    pub process_id: &'a str,
+    /// The kind of incident.
+    pub code: IncidentCode,
+    /// The cause, for people.
+    pub message: &'a str,
+    /// The element's line in its file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+    /// That of the nearest multi-instance activity around it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub loop_index: Option<u32>,
+}
+
+/// How a caller names some work.
+#[derive(Clone, Copy, Debug)]
+pub enum Selector<'a> {
+    /// By its number.
+    Work(WorkId),
+    /// As the oldest of an element, perhaps in one iteration.
+    Element(&'a str, Option<u32>),
+}
+
+/// The kind of work that a caller is after.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+
+pub enum Wanted {
+    /// An open task.
+    Task,
+    /// An incident.
+    Incident,
+    /// Either of those.
+    TaskOrIncident,
+    /// A catch of any kind that is armed.
+    Event,
+}
+
+static NO_HEADERS: BTreeMap<String, String> = BTreeMap::new();
+
+impl Instance {
+    /// The open tasks, oldest first. A task under an incident is not open.
+    pub fn tasks<'a>(&'a self, library: &'a Library) -> impl Iterator<Item = TaskView<'a>> {
+        self.units.iter().filter_map(|(id, unit)| unit.task(library, id))
+    }
+
+    /// The work `id`, if it is an open task.
+    pub fn task<'a>(&'a self, library: &'a Library, id: WorkId) -> Option<TaskView<'a>> {
+        self.units.get(id)?.task(library, id)
+    }
+
+    /// If the work `id` is an open task: a number that it shares with the tasks that differ from it only in their
+    /// number and loop index, or 0 if it has details of its own.
+    pub fn task_class(&self, library: &Library, id: WorkId) -> Option<u32> {
+        let unit = self.units.get(id).filter(|unit| unit.task_kind(library).is_some())?;
+        Some(if matches!(unit.stage, Stage::Task(None)) { library.binding_number(unit.graph, unit.binding) } else { 0 })
+    }
+
+    /// The loop index of the nearest multi-instance activity around the work `id`.
+    pub fn loop_index(&self, id: WorkId) -> Option<u32> {
+        self.units.get(id)?.loop_index
+    }
+
+    /// The incidents, by the age of their work.
+    pub fn incidents<'a>(&'a self, library: &'a Library) -> impl Iterator<Item = IncidentView<'a>> {
+        self.units.iter().filter_map(|(work, unit)| {
+            let (incident, graph) = (unit.incident.as_ref()?, unit.graph(library));
+            Some(IncidentView {
+                work,
+                element_id: unit.element_id(library),
+                process_id: &graph.definition().id,
+                code: incident.code,
+                message: &incident.message,
+                line: graph.line_of(unit.node),
+                loop_index: unit.loop_index,
+            })
+        })
+    }
+
+    /// The work that `selector` names, if it is of the kind wanted.
+    pub fn find(&mut self, library: &Library, selector: Selector, wanted: Wanted) -> Option<WorkId> {
+        match selector {
+            Selector::Work(id) => self.units.get(id).filter(|unit| unit.is(library, wanted)).map(|_| id),
+            Selector::Element(element, index) => {
+                let fits = |unit: &Unit| unit.is(library, wanted) && index.is_none_or(|_| unit.loop_index == index);
+                self.units.oldest(library, element, &fits)
+            }
+        }
+    }
+
+    /// The elements that have work of the kind wanted, oldest first.
+    pub fn elements_with<'a>(&'a self, library: &'a Library, wanted: Wanted) -> impl Iterator<Item = &'a str> {
+        self.units.iter().filter(move |(_, unit)| unit.is(library, wanted)).map(|(_, unit)| unit.element_id(library))
+    }
+
+    /// The oldest activation work that has `element` among its options.
+    pub fn activation_of(&self, library: &Library, element: &str) -> Option<WorkId> {
+        let offers = |unit: &Unit| match (&unit.binding(library).work, &unit.stage) {
+            (Work::Activation, Stage::Question(Some(it))) => it.options.iter().any(|option| option.id == element),
+            _ => false,
+        };
+        self.units.iter().find(|(_, unit)| offers(unit)).map(|(id, _)| id)
+    }
+}
+
+impl Unit {
+    fn is(&self, library: &Library, wanted: Wanted) -> bool {
+        match wanted {
+            Wanted::Task => self.task_kind(library).is_some(),
+            Wanted::Incident => self.incident.is_some(),
+            Wanted::TaskOrIncident => self.incident.is_some() || self.task_kind(library).is_some(),
+            Wanted::Event => {
+                matches!(self.stage, Stage::Timer(_) | Stage::Message(_) | Stage::Signal(_) | Stage::Condition(_))
+                    || self.task_kind(library) == Some(TaskKind::Event)
+            }
+        }
+    }
+
+    pub(super) fn task_kind(&self, library: &Library) -> Option<TaskKind> {
+        match &self.stage {
+            _ if self.incident.is_some() => None,
+            Stage::Task(_) => Some(TaskKind::Task),
+            Stage::Message(wait) if wait.name.is_none() => library.is_sketch().then_some(TaskKind::Event),
+            Stage::Question(_) => match self.binding(library).work {
+                Work::Decision => Some(TaskKind::Decision),
+                Work::Activation => library.is_sketch().then_some(TaskKind::Activation),
+                Work::Call(_) => Some(TaskKind::Task),
+                _ => Some(TaskKind::Event),
+            },
+            _ => None,
+        }
+    }
+
+    fn task<'a>(&'a self, library: &'a Library, work: WorkId) -> Option<TaskView<'a>> {
+        let kind = self.task_kind(library)?;
+        let (graph, binding, element_id) = (self.graph(library), self.binding(library), self.element_id(library));
+        let settings = if let Work::Task(task) = &binding.work { Some(task) } else { None };
+        let details = if let Stage::Task(details) = &self.stage { details.as_deref() } else { None };
+        let question = if let Stage::Question(question) = &self.stage { question.as_deref() } else { None };
+        let task_type = details.map(|it| &it.task_type).or_else(|| settings?.task_type.fixed());
+        Some(TaskView {
+            work,
+            element_id,
+            task_type: task_type.map_or(element_id, |it| it),
+            kind,
+            name: binding.name.as_deref(),
+            element_type: graph.element(self.node).map(|element| element.element_type),
+            process_id: &graph.definition().id,
+            loop_index: self.loop_index,
+            headers: settings.map_or(&NO_HEADERS, |it| &it.headers),
+            assignee: details.and_then(|it| it.assignee.as_deref()),
+            candidate_users: details.map_or(&[], |it| &it.candidate_users),
+            candidate_groups: details.map_or(&[], |it| &it.candidate_groups),
+            script: settings.and_then(|it| Some(&*it.script.as_ref()?.source.text)),
+            options: question.map(|it| &*it.options),
+            several: question.map(|it| it.several),
+        })
+    }
+}
+
+impl TaskView<'_> {
+    /// Whether it is work for a machine, and so for the handler that takes every other task.
+    pub fn is_automatic(&self) -> bool {
+        use ElementType::{CallActivity, ManualTask, UserTask};
+        self.kind == TaskKind::Task && !matches!(self.element_type, Some(UserTask | ManualTask | CallActivity))
+    }
+}

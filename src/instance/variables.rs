@@ -1,0 +1,122 @@
+//! Variable scopes, which follow Camunda 8.
+//!
+//! A name is looked for in the locals of some work, then in those of each subprocess around it, then in the root of
+//! its process. A write goes to the nearest of these that has or declares the name, else to the root. A called
+//! process is a root of its own, and sees nothing further out.
+
+use std::sync::Arc;
+
+use super::{Instance, Library, Unit, WorkId};
+use crate::expr::{Read, Variables};
+use crate::graph::Work;
+use crate::value::{Object, Value};
+
+/// One holder of variables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Frame {
+    Locals(WorkId),
+    /// The root of the process that this work runs.
+    Process(WorkId),
+}
+
+/// What can be seen from a frame, behind some variables that are not yet stored anywhere.
+pub(super) struct View<'a> {
+    pub instance: &'a Instance,
+    pub frame: Frame,
+    pub nearest: Option<&'a Object>,
+}
+
+impl Variables for View<'_> {
+    fn read(&self, name: &str) -> Read {
+        let holders = self.instance.frames(self.frame).map(|(_, variables)| variables);
+        self.nearest.into_iter().chain(holders).find_map(|it| it.get(name)).cloned().map_or(Read::Missing, Read::Value)
+    }
+}
+
+impl Instance {
+    /// Every variable that the work `id` can see, outermost first.
+    pub fn variables_at(&self, id: WorkId) -> Object {
+        self.variables_from(self.frame_at(id))
+    }
+
+    pub(super) fn variables_from(&self, frame: Frame) -> Object {
+        let holders: Vec<_> = self.frames(frame).map(|(_, variables)| variables).collect();
+        let mut holders = holders.into_iter().rev();
+        let mut visible = holders.next().cloned().unwrap_or_default();
+        holders.for_each(|nearer| merge(&mut visible, nearer));
+        visible
+    }
+
+    pub(super) fn frame_at(&self, id: WorkId) -> Frame {
+        if id == WorkId::ROOT { Frame::Process(id) } else { Frame::Locals(id) }
+    }
+
+    /// The frame that the elements of a scope see first.
+    pub(super) fn frame_in(&self, scope: WorkId) -> Frame {
+        let is_process = scope == WorkId::ROOT || self.scope(scope).is_some_and(|scope| scope.written.is_some());
+        if is_process { Frame::Process(scope) } else { Frame::Locals(scope) }
+    }
+
+    pub(super) fn view(&self, frame: Frame) -> View<'_> {
+        View { instance: self, frame, nearest: None }
+    }
+
+    pub(super) fn write(&mut self, library: &Library, from: Frame, name: Arc<str>, value: Value) {
+        let holds = |(frame, variables): &(Frame, &Object)| match *frame {
+            Frame::Locals(id) => {
+                variables.get(&name).is_some() || self.units.get(id).is_some_and(|it| it.declares(library, &name))
+            }
+            Frame::Process(_) => true,
+        };
+        let holder = self.frames(from).find(holds).map(|(frame, _)| frame);
+        let variables = match holder {
+            Some(Frame::Locals(id)) => self.units.get_mut(id).map(|unit| &mut unit.locals),
+            Some(Frame::Process(id)) => self.scope_mut(id).map(|scope| {
+                scope.written.iter_mut().for_each(|written| drop(written.insert(name.clone(), Value::Null)));
+                &mut scope.variables
+            }),
+            None => None,
+        };
+        if let Some(variables) = variables {
+            variables.insert(name, value);
+        }
+    }
+
+    /// `first` and the frames around it, with their variables.
+    fn frames(&self, first: Frame) -> impl Iterator<Item = (Frame, &Object)> {
+        let mut next = Some(first);
+        std::iter::from_fn(move || {
+            let frame = next.take()?;
+            match frame {
+                Frame::Process(id) => Some((frame, &self.scope(id)?.variables)),
+                Frame::Locals(id) => {
+                    let unit = self.units.get(id)?;
+                    next = Some(self.frame_in(unit.scope));
+                    Some((frame, &unit.locals))
+                }
+            }
+        })
+    }
+}
+
+impl Unit {
+    fn declares(&self, library: &Library, name: &str) -> bool {
+        matches!(&self.binding(library).work, Work::SubProcess(work) if work.data.iter().any(|it| it == name))
+    }
+}
+
+/// Sets each variable of `nearer` in `variables`.
+pub(super) fn merge(variables: &mut Object, nearer: &Object) {
+    for (name, value) in nearer.iter() {
+        variables.insert(name.clone(), value.clone());
+    }
+}
+
+/// `base` with `value` at `path` inside it. What stands in the way and is not a context gives way to one.
+pub(super) fn with_path(base: Option<&Value>, path: &[Arc<str>], value: Value) -> Value {
+    let Some((key, rest)) = path.split_first() else { return value };
+    let mut context = base.and_then(Value::as_object).cloned().unwrap_or_default();
+    let inner = with_path(context.get(key), rest, value);
+    context.insert(key.clone(), inner);
+    context.into()
+}

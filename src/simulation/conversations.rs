@@ -1,0 +1,66 @@
+//! Which instances belong together. Those that a message flow has joined share a conversation, and a message with no
+//! key stays within it, so that two orders never cross.
+
+use super::{RunId, Simulation};
+use crate::collections::Groups;
+use crate::instance::{ProcessId, Status};
+
+/// A conversation is named after one of its members. An instance that has joined none is alone in its own.
+#[derive(Debug, Default)]
+pub(super) struct Conversations {
+    conversation_of: Groups<u64, u64>,
+    members: Groups<u64, u64>,
+}
+
+impl Conversations {
+    /// The name of the conversation that `run` has joined.
+    pub fn of(&self, run: RunId) -> Option<RunId> {
+        self.conversation_of.first(run.0.into()).map(|name| RunId(name as u32))
+    }
+
+    pub fn add(&mut self, run: RunId, conversation: RunId) {
+        self.conversation_of.insert(run.0.into(), conversation.0.into());
+        self.members.insert(conversation.0.into(), run.0.into());
+    }
+
+    /// `run` and its partners, oldest first.
+    pub fn members(&self, run: RunId) -> impl Iterator<Item = RunId> {
+        let joined = self.of(run).into_iter().flat_map(|name| self.members.members(name.0.into()));
+        joined.map(|member| RunId(member as u32)).chain(self.of(run).is_none().then_some(run))
+    }
+
+    /// Moves the conversation of `receiver` into that of `sender`.
+    pub fn join(&mut self, sender: RunId, receiver: RunId) {
+        let (kept, dissolved) = (self.of(sender).unwrap_or(sender), self.of(receiver).unwrap_or(receiver));
+        if kept == dissolved {
+            return;
+        }
+        self.add(sender, kept);
+        for member in self.members(receiver).collect::<Vec<_>>() {
+            self.conversation_of.remove(member.0.into(), dissolved.0.into());
+            self.members.remove(dissolved.0.into(), member.0.into());
+            self.add(member, kept);
+        }
+    }
+}
+
+impl Simulation {
+    /// The oldest running instance of `process` in the conversation of `run`.
+    pub(super) fn partner(&self, run: RunId, process: ProcessId) -> Option<RunId> {
+        let is_running = |member: RunId| self.runs.get(member).is_ok_and(|it| it.status() == Status::Running);
+        self.conversations.members(run).find(|&member| self.process_of(member) == Some(process) && is_running(member))
+    }
+
+    /// Whether two instances are in one conversation, or could be without either taking a second partner in a pool.
+    pub(super) fn may_talk(&self, sender: RunId, receiver: RunId) -> bool {
+        let has_one_like = |run: RunId, other: RunId| {
+            self.conversations.members(run).any(|member| self.process_of(member) == self.process_of(other))
+        };
+        let name = |run| self.conversations.of(run).unwrap_or(run);
+        name(sender) == name(receiver) || !has_one_like(sender, receiver) && !has_one_like(receiver, sender)
+    }
+
+    fn process_of(&self, run: RunId) -> Option<ProcessId> {
+        self.runs.get(run).ok().map(|instance| instance.process(&self.library))
+    }
+}

@@ -1,0 +1,87 @@
+//! What a caller can do to one instance.
+
+use super::{RunId, Simulation};
+use crate::error::quoted_list;
+use crate::instance::{BusinessError, Completion, Selector, Status, Wanted, WorkId};
+use crate::value::Object;
+use crate::{Error, ErrorCode};
+
+impl Simulation {
+    /// Completes an open task, or answers it with its outcomes if it is a decision.
+    pub fn complete(&mut self, run: RunId, task: Selector, completion: Completion) -> Result<(), Error> {
+        let work = self.find(run, task, Wanted::Task)?;
+        self.input(|simulation| simulation.activate(run, |activation| activation.complete(work, completion))?)
+    }
+
+    /// Fails an open task with a business error.
+    pub fn throw_error(&mut self, run: RunId, task: Selector, error: BusinessError) -> Result<(), Error> {
+        let work = self.find(run, task, Wanted::Task)?;
+        self.input(|simulation| simulation.activate(run, |activation| activation.throw_error(work, error)))
+    }
+
+    /// Makes the event of an armed catch occur, whatever it waits for.
+    pub fn trigger(&mut self, run: RunId, catch: Selector, variables: Object) -> Result<(), Error> {
+        let (work, completion) = (self.find(run, catch, Wanted::Event)?, variables.into());
+        self.input(|simulation| simulation.activate(run, |activation| activation.complete(work, completion))?)
+    }
+
+    /// Starts activities of an ad-hoc subprocess that is running.
+    pub fn activate_elements(&mut self, run: RunId, elements: Vec<String>) -> Result<(), Error> {
+        let first = elements.first().map_or("", String::as_str);
+        let Some(work) = self.runs.get(run)?.activation_of(&self.library, first) else {
+            let message = format!("No running ad-hoc subprocess can activate {first:?}.");
+            return Err(Error::new(ErrorCode::NotFound, message).at_element(first, None));
+        };
+        let completion = Completion { variables: Object::new(), outcomes: Some(elements) };
+        self.input(|simulation| simulation.activate(run, |activation| activation.complete(work, completion))?)
+    }
+
+    /// Sets variables in the root scope, or as a task or the work of an incident would.
+    pub fn set_variables(&mut self, run: RunId, at: Option<Selector>, variables: Object) -> Result<(), Error> {
+        let work = at.map_or(Ok(WorkId::ROOT), |at| self.find(run, at, Wanted::TaskOrIncident))?;
+        self.input(|simulation| simulation.activate(run, |activation| activation.set_variables(work, variables))?)
+    }
+
+    /// Every variable that a task, or the work of an incident, can see.
+    pub fn variables_at(&mut self, run: RunId, at: Selector) -> Result<Object, Error> {
+        let work = self.find(run, at, Wanted::TaskOrIncident)?;
+        Ok(self.runs.get(run)?.variables_at(work))
+    }
+
+    /// Tries the work of an incident again, after setting the variables of `mending` where that work would. Its
+    /// outcomes, if any, take the place of those for which there was no flow.
+    pub fn resolve(&mut self, run: RunId, incident: Selector, mending: Completion) -> Result<(), Error> {
+        let work = self.find(run, incident, Wanted::Incident)?;
+        self.input(|simulation| {
+            simulation.activate(run, |it| it.resolve(work, mending.variables, mending.outcomes.unwrap_or_default()))
+        })
+    }
+
+    /// The work that `selector` names. The refusal says what there is instead.
+    pub fn find(&mut self, run: RunId, selector: Selector, wanted: Wanted) -> Result<WorkId, Error> {
+        let instance = self.runs.get_mut(run)?;
+        if let Some(work) = instance.find(&self.library, selector, wanted) {
+            return Ok(work);
+        }
+        let noun = match wanted {
+            Wanted::Task => "open task",
+            Wanted::Incident => "incident",
+            Wanted::TaskOrIncident => "open task or incident",
+            Wanted::Event => "armed event",
+        };
+        let instead = match quoted_list(instance.elements_with(&self.library, wanted)) {
+            _ if instance.status() != Status::Running => "The instance has ended.".to_owned(),
+            _ if instance.find(&self.library, selector, Wanted::Incident).is_some() => "It has an incident.".to_owned(),
+            none if none.is_empty() => format!("The instance has no {noun}."),
+            elements => format!("The instance has one at {elements}."),
+        };
+        let refusal = |place: String| Error::new(ErrorCode::NotFound, format!("There is no {noun} {place}. {instead}"));
+        Err(match selector {
+            Selector::Work(_) => refusal("with that id".to_owned()),
+            Selector::Element(id, None) => refusal(format!("at {id:?}")).at_element(id, None),
+            Selector::Element(id, Some(index)) => {
+                refusal(format!("at {id:?} with the loop index {index}")).at_element(id, None)
+            }
+        })
+    }
+}

@@ -1,0 +1,218 @@
+//! Messages and signals.
+//!
+//! A message wakes one catch, the oldest that matches. If none does it may start a process, and failing that it waits
+//! in the mailbox, unless it has neither a key nor a message flow to say whom it is for. A signal reaches every catch
+//! that is armed at that moment, and starts every process that listens for it.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::mailbox::Letter;
+use super::waits::{Address, Topic};
+use super::{RunId, Simulation};
+use crate::instance::{IncidentCode, Sending, Status};
+use crate::model::MessageTarget;
+use crate::value::Object;
+use crate::{Error, ErrorCode};
+
+/// What became of a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Delivery {
+    /// What happened to it.
+    pub disposition: MessageDisposition,
+    /// The instance that it woke or started.
+    pub run: Option<RunId>,
+}
+
+/// The fates of a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum MessageDisposition {
+    /// A catch took it, or it started a process.
+    Delivered,
+    /// It waits for its catch.
+    Buffered,
+    /// Nothing waits for it, and with no key it cannot be kept.
+    MissingTarget,
+}
+
+const BUFFERED: Delivery = Delivery { disposition: MessageDisposition::Buffered, run: None };
+const MISSING_TARGET: Delivery = Delivery { disposition: MessageDisposition::MissingTarget, run: None };
+
+impl Simulation {
+    /// Sends a message from outside. With no key, it is refused if several instances could take it.
+    pub fn publish(&mut self, name: &str, key: Option<&str>, variables: Object) -> Result<Delivery, Error> {
+        self.input(|simulation| match key {
+            Some(key) => simulation.deliver_keyed(name.into(), key.into(), variables, None),
+            None => simulation.deliver_unkeyed(name.into(), variables),
+        })
+    }
+
+    /// Sends a signal from outside, and counts the catches that it woke and the processes that it started.
+    pub fn broadcast(&mut self, name: Option<&str>, variables: Object) -> Result<u32, Error> {
+        self.input(|simulation| simulation.deliver_signal(name.map(Arc::from), &variables))
+    }
+
+    /// Delivers what an instance sends, and then lets its token move on.
+    pub(super) fn send(&mut self, sender: Address) {
+        let Some(sending) = self.runs.get(sender.run).ok().and_then(|it| it.sending(sender.work)).cloned() else {
+            return;
+        };
+        let is_taken = |delivery: Delivery| delivery.disposition != MessageDisposition::MissingTarget;
+        let received = match sending {
+            Sending::Signal { name, variables } => self.deliver_signal(name, &variables).map(|count| count > 0),
+            Sending::Message { name: Some(name), key: Some(key), targets, variables }
+                if self.is_keyed(&name, &targets) =>
+            {
+                self.deliver_keyed(name, key, variables, (!targets.is_empty()).then_some(sender.run)).map(is_taken)
+            }
+            Sending::Message { name: Some(name), targets, variables, .. } if targets.is_empty() => {
+                self.deliver_in_conversation(sender.run, &Topic::Named(name, None), &variables).map(|it| it.is_some())
+            }
+            Sending::Message { targets, variables, .. } => targets.iter().try_fold(false, |received, target| {
+                Ok(received | is_taken(self.deliver_along_flow(sender.run, target, &variables)?))
+            }),
+        };
+        let _ = self.activate(sender.run, |activation| match received {
+            Ok(received) => activation.sent(sender.work, received),
+            Err(error) => {
+                activation.hold(sender.work, IncidentCode::StartFailed, &format!("could not start a process. {error}"))
+            }
+        });
+    }
+
+    /// Gives a catch that has just been armed the oldest message that waits for it.
+    pub(super) fn collect(&mut self, catch: Address) {
+        let subscription = self.runs.get(catch.run).ok().and_then(|it| it.subscription(&self.library, catch.work));
+        let mut topics = subscription.map(|it| Topic::all_of(&it, catch.run)).unwrap_or_default();
+        // A message may have come with the id of this instance before there was one.
+        let by_id = |topic: &Topic| match topic {
+            Topic::Named(name, None) => Some(Topic::Keyed(name.clone(), self.runs.name_of(catch.run).into())),
+            _ => None,
+        };
+        topics.extend(topics.iter().find_map(by_id));
+        let fits = |it: &Letter| {
+            matches!(it.topic, Topic::Keyed(..)) || it.sender.is_none_or(|it| self.may_talk(it, catch.run))
+        };
+        if let Some(letter) = self.mailbox.find(&topics, &fits).and_then(|id| self.mailbox.take(id)) {
+            self.wake(catch, letter.variables, letter.sender);
+        }
+    }
+
+    /// A key addresses a message only if its flows, if any, lead to catches that know it by that name.
+    fn is_keyed(&self, name: &str, targets: &[MessageTarget]) -> bool {
+        targets.is_empty() || targets.iter().any(|target| self.library.receives(target, Some(name)))
+    }
+
+    fn deliver_keyed(
+        &mut self,
+        name: Arc<str>,
+        key: Arc<str>,
+        variables: Object,
+        sender: Option<RunId>,
+    ) -> Result<Delivery, Error> {
+        let addressee = self.runs.find(&key);
+        let (keyed, named) = (Topic::Keyed(name.clone(), key), Topic::Named(name, None));
+        let by_id = addressee.and_then(|run| self.waits.catches(&named.within(run)).next());
+        let oldest = self.waits.catches(&keyed).next().into_iter().chain(by_id).min_by_key(|catch| catch.work);
+        if let Some(catch) = oldest {
+            return Ok(self.wake(catch, variables, sender));
+        }
+        if let Some(started) = self.start_by_message(&named, &variables, sender)? {
+            return Ok(started);
+        }
+        let lives_on = addressee.filter(|&run| self.runs.get(run).is_ok_and(|it| it.status() == Status::Running));
+        self.mailbox.keep(Letter { topic: keyed, addressee: lives_on, variables, sender, sent_at: self.runtime.now });
+        Ok(BUFFERED)
+    }
+
+    fn deliver_unkeyed(&mut self, name: Arc<str>, variables: Object) -> Result<Delivery, Error> {
+        let topic = Topic::Named(name.clone(), None);
+        let Some(oldest) = self.waits.catches(&topic).next() else {
+            return Ok(self.start_by_message(&topic, &variables, None)?.unwrap_or(MISSING_TARGET));
+        };
+        if let Some((first, last)) = self.waits.runs_waiting_for(&name).filter(|(first, last)| first != last) {
+            let (first, last) = (self.id_of(first), self.id_of(last));
+            let message = format!(
+                "The message {name:?} has no correlation key, and several instances could take it, such as {first:?} and \
+                 {last:?}. Give an instance's id as the key."
+            );
+            return Err(Error::new(ErrorCode::AmbiguousMessage, message));
+        }
+        Ok(self.wake(oldest, variables, None))
+    }
+
+    fn deliver_along_flow(
+        &mut self,
+        sender: RunId,
+        target: &MessageTarget,
+        variables: &Object,
+    ) -> Result<Delivery, Error> {
+        let Some(process) = self.library.find(&target.process) else { return Ok(MISSING_TARGET) };
+        let topic = Topic::Element(process, target.element.as_str().into(), None);
+        if let Some(delivery) = self.deliver_in_conversation(sender, &topic, variables)? {
+            return Ok(delivery);
+        }
+        // A flow to a plain task only says who talks to whom.
+        if !self.library.receives(target, None) {
+            return Ok(MISSING_TARGET);
+        }
+        let (variables, addressee) = (variables.clone(), self.partner(sender, process));
+        self.mailbox.keep(Letter { topic, addressee, variables, sender: Some(sender), sent_at: self.runtime.now });
+        Ok(BUFFERED)
+    }
+
+    /// A partner's catch comes first, then that of an instance with no partner yet, then a start event.
+    fn deliver_in_conversation(
+        &mut self,
+        sender: RunId,
+        topic: &Topic,
+        variables: &Object,
+    ) -> Result<Option<Delivery>, Error> {
+        let partners =
+            self.conversations.members(sender).filter_map(|member| self.waits.catches(&topic.within(member)).next());
+        let has_partner = || matches!(topic, Topic::Element(process, ..) if self.partner(sender, *process).is_some());
+        let stranger =
+            || self.waits.catches(topic).take_while(|_| !has_partner()).find(|catch| self.may_talk(sender, catch.run));
+        match partners.min_by_key(|catch| catch.work).or_else(stranger) {
+            Some(catch) => Ok(Some(self.wake(catch, variables.clone(), Some(sender)))),
+            None => self.start_by_message(topic, variables, Some(sender)),
+        }
+    }
+
+    fn deliver_signal(&mut self, name: Option<Arc<str>>, variables: &Object) -> Result<u32, Error> {
+        let topic = Topic::Signal(name);
+        let listeners = self.starts.listening_for(&self.library, &topic)?;
+        let mut catches: Vec<_> =
+            self.waits.catches(&topic).map(|catch| (catch.run.0, u64::from(catch.work))).collect();
+        catches.sort_unstable();
+        let count = catches.len() + listeners.len();
+        for of_one_run in catches.chunk_by(|a, b| a.0 == b.0) {
+            let work = of_one_run.iter().map(|&(_, work)| work.into());
+            self.activate(RunId(of_one_run[0].0), |activation| activation.wake(work, variables))?;
+        }
+        for listener in listeners {
+            self.start_by(listener, variables.clone(), None)?;
+        }
+        Ok(count as u32)
+    }
+
+    fn start_by_message(
+        &mut self,
+        topic: &Topic,
+        variables: &Object,
+        sender: Option<RunId>,
+    ) -> Result<Option<Delivery>, Error> {
+        let Some(&listener) = self.starts.listening_for(&self.library, topic)?.first() else { return Ok(None) };
+        let run = self.start_by(listener, variables.clone(), sender)?;
+        Ok(Some(if run.is_some() { Delivery { disposition: MessageDisposition::Delivered, run } } else { BUFFERED }))
+    }
+
+    pub(super) fn wake(&mut self, catch: Address, variables: Object, sender: Option<RunId>) -> Delivery {
+        sender.into_iter().for_each(|sender| self.conversations.join(sender, catch.run));
+        let _ = self.activate(catch.run, |activation| activation.wake([catch.work], &variables));
+        Delivery { disposition: MessageDisposition::Delivered, run: Some(catch.run) }
+    }
+}

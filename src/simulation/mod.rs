@@ -1,0 +1,192 @@
+//! Many instances on a virtual clock: synchronous, deterministic, and with no host to write.
+//!
+//! ```
+//! use tokenway::Model;
+//! use tokenway::instance::{Completion, Selector, Status};
+//! use tokenway::simulation::{Options, Simulation, Start};
+//! use tokenway::value::Object;
+//!
+//! let model = Model::from_xml(
+//!     r#"<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL">
+//!          <process id="hello"><userTask id="greet"/></process>
+//!        </definitions>"#,
+//! )?;
+//! let mut simulation = Simulation::new(&model, Options::default())?;
+//! let run = simulation.start("hello", Object::new(), Start::default())?;
+//! simulation.complete(run, Selector::Element("greet", None), Completion::default())?;
+//! assert_eq!(simulation.instance(run)?.status(), Status::Completed);
+//! # Ok::<(), tokenway::Error>(())
+//! ```
+
+mod clock;
+mod conversations;
+mod inputs;
+mod jobs;
+mod mailbox;
+mod messages;
+mod runs;
+mod saved;
+mod starts;
+mod waits;
+
+use std::collections::VecDeque;
+
+use conversations::Conversations;
+pub use jobs::Job;
+use mailbox::Mailbox;
+pub use messages::{Delivery, MessageDisposition};
+pub use runs::RunId;
+use runs::Runs;
+pub use starts::Start;
+use starts::Starts;
+use waits::{Address, Waits};
+
+use crate::expr::Budget;
+use crate::graph::Mode;
+use crate::instance::{Activation, Effect, Instance, Library, Runtime, Subscription};
+use crate::time::Instant;
+use crate::{Error, Model};
+
+/// 2030-01-01T00:00:00Z.
+pub const EPOCH: Instant = Instant::from_millis(1_893_456_000_000);
+
+/// How a simulation runs.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// The time on the clock at first.
+    pub now: Instant,
+    /// Whether what the model leaves open is refused, or becomes an open task.
+    pub mode: Mode,
+    /// Whether instances keep a trace.
+    pub trace: bool,
+    /// Whether each task that opens is also queued for [`next_job`](Simulation::next_job).
+    pub jobs: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { now: EPOCH, mode: Mode::Strict, trace: true, jobs: false }
+    }
+}
+
+/// The instances of one model, with the clock, messages and signals that they share.
+///
+/// Every call runs until nothing can move. A call that is refused has changed nothing.
+#[derive(Debug)]
+pub struct Simulation {
+    library: Library,
+    runtime: Runtime,
+    options: Options,
+    runs: Runs,
+    waits: Waits,
+    starts: Starts,
+    mailbox: Mailbox,
+    conversations: Conversations,
+    /// What instances have asked of each other.
+    errands: VecDeque<Errand>,
+    jobs: jobs::Jobs,
+    /// The timers fired on the way to the clock's present target.
+    firings: u32,
+}
+
+#[derive(Debug)]
+enum Errand {
+    Send(Address),
+    /// A message catch has been armed, and a message may be waiting for it.
+    Collect(Address),
+}
+
+impl Simulation {
+    /// A simulation with no instances but those of timer start events that are already due.
+    ///
+    /// A process that cannot run is refused when something starts it, or here if no process can.
+    pub fn new(model: &Model, options: Options) -> Result<Self, Error> {
+        let mut simulation = Self::empty(model, options)?;
+        while simulation.advance_once(options.now)? {}
+        Ok(simulation)
+    }
+
+    /// The graphs that it runs, which an [`Instance`] needs to describe itself.
+    pub fn library(&self) -> &Library {
+        &self.library
+    }
+
+    /// Every instance so far, oldest first.
+    pub fn runs(&self) -> impl ExactSizeIterator<Item = RunId> + use<> {
+        self.runs.ids()
+    }
+
+    /// The instance of a run.
+    pub fn instance(&self, run: RunId) -> Result<&Instance, Error> {
+        self.runs.get(run)
+    }
+
+    /// The id of a run, which a catch with no correlation key of its own answers to.
+    pub fn id_of(&self, run: RunId) -> String {
+        self.runs.name_of(run)
+    }
+
+    fn empty(model: &Model, options: Options) -> Result<Self, Error> {
+        let library = Library::new(model, options.mode)?;
+        if library.processes().all(|process| library.check(process).is_err()) {
+            let preferred = model.process(None).ok().and_then(|it| library.find(&it.draft.definition().id));
+            preferred.or(library.processes().next()).map_or(Ok(()), |process| library.check(process))?;
+        }
+        Ok(Self {
+            starts: Starts::new(&library, options.now)?,
+            library,
+            runtime: Runtime::new(options.now),
+            options,
+            runs: Runs::default(),
+            waits: Waits::default(),
+            mailbox: Mailbox::default(),
+            conversations: Conversations::default(),
+            errands: VecDeque::new(),
+            jobs: jobs::Jobs::default(),
+            firings: 0,
+        })
+    }
+
+    /// Takes one input from outside to rest. Having waited for it, the instances get a fresh budget.
+    fn input<T>(&mut self, input: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
+        self.runtime.budget = Budget::default();
+        let outcome = input(self)?;
+        self.settle();
+        Ok(outcome)
+    }
+
+    fn settle(&mut self) {
+        while let Some(errand) = self.errands.pop_front() {
+            match errand {
+                Errand::Send(sender) => self.send(sender),
+                Errand::Collect(catch) => self.collect(catch),
+            }
+        }
+    }
+
+    fn activate<T>(&mut self, run: RunId, input: impl FnOnce(Activation) -> T) -> Result<T, Error> {
+        let outcome = input(Activation::new(&self.library, &mut self.runtime, self.runs.get_mut(run)?));
+        self.take_effects(run);
+        Ok(outcome)
+    }
+
+    fn take_effects(&mut self, run: RunId) {
+        let mut effects = std::mem::take(&mut self.runtime.effects);
+        for effect in effects.drain(..) {
+            match effect {
+                Effect::Offer(work) if self.options.jobs => self.jobs.push(Address { run, work }),
+                Effect::Offer(_) => {}
+                Effect::Send(work) => self.errands.push_back(Errand::Send(Address { run, work })),
+                Effect::Subscribe(work, subscription) => {
+                    if matches!(subscription, Subscription::Message { .. }) && !self.mailbox.is_empty() {
+                        self.errands.push_back(Errand::Collect(Address { run, work }));
+                    }
+                    self.waits.add(Address { run, work }, &subscription);
+                }
+                Effect::Unsubscribe(work, subscription) => self.waits.remove(Address { run, work }, &subscription),
+                Effect::Ended => self.mailbox.forget(run),
+            }
+        }
+        self.runtime.effects = effects;
+    }
+}

@@ -1,0 +1,114 @@
+//! The stored form of a whole simulation: its clock, instances, waiting messages and conversations, but no traces.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::mailbox::Letter;
+use super::starts::Progress;
+use super::{Options, RunId, Simulation};
+use crate::graph::Mode;
+use crate::instance::SavedInstance;
+use crate::json::Sealed;
+use crate::time::Instant;
+use crate::{Error, ErrorCode, Model};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Saved<'a> {
+    format: u32,
+    /// The id and fingerprint of each process, in the order loaded.
+    processes: Vec<(String, String)>,
+    sketch: bool,
+    since: Instant,
+    now: Instant,
+    sequence: u64,
+    starts: Vec<Progress>,
+    mailbox: Vec<Cow<'a, Letter>>,
+    runs: Vec<SavedRun<'a>>,
+    #[serde(skip_serializing)]
+    check: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedRun<'a> {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    id: Option<Arc<str>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    conversation: Option<RunId>,
+    instance: SavedInstance<'a>,
+}
+
+impl Sealed for Saved<'_> {
+    const NOUN: &'static str = "saved simulation";
+    const FORMAT: u32 = 1;
+
+    fn seal(&self) -> (u32, u32) {
+        (self.format, self.check)
+    }
+}
+
+impl Simulation {
+    /// Writes all that decides the future as JSON. Its size follows the work that is live.
+    pub fn save(&self) -> String {
+        let save_run = |run| {
+            let instance = self.runs.get(run).ok()?.save(&self.library);
+            Some(SavedRun {
+                id: self.runs.given_name(run).cloned(),
+                conversation: self.conversations.of(run),
+                instance,
+            })
+        };
+        let saved = Saved {
+            format: Saved::FORMAT,
+            processes: self.fingerprints(),
+            sketch: self.library.is_sketch(),
+            since: self.starts.since,
+            now: self.now(),
+            sequence: self.runtime.sequence,
+            starts: self.starts.progress(),
+            mailbox: self.mailbox.letters().map(Cow::Borrowed).collect(),
+            runs: self.runs().filter_map(save_run).collect(),
+            check: 0,
+        };
+        saved.write()
+    }
+
+    /// Reads what [`save`](Self::save) wrote for `model`. The clock and the mode are those that were saved.
+    pub fn restore(model: &Model, json: &str, options: Options) -> Result<Self, Error> {
+        let saved = Saved::read(json)?;
+        let mode = if saved.sketch { Mode::Sketch } else { Mode::Strict };
+        let mut simulation = Self::empty(model, Options { now: saved.since, mode, ..options })?;
+        check_same(&saved.processes, &simulation.fingerprints())?;
+        if saved.sequence > crate::json::MAX_ID {
+            return Err(Saved::damaged("its sequence is out of range"));
+        }
+        (simulation.runtime.now, simulation.runtime.sequence) = (saved.now, saved.sequence);
+        simulation.starts.restore(saved.starts);
+        for SavedRun { id, conversation, instance } in saved.runs {
+            let instance = instance.restore(&simulation.library, saved.sequence, options.trace)?;
+            simulation.runtime.effects.extend(instance.standing_effects(&simulation.library));
+            let run = simulation.runs.push(instance, id);
+            conversation.into_iter().for_each(|conversation| simulation.conversations.add(run, conversation));
+            simulation.take_effects(run);
+        }
+        saved.mailbox.into_iter().for_each(|letter| simulation.mailbox.keep(letter.into_owned()));
+        Ok(simulation)
+    }
+
+    fn fingerprints(&self) -> Vec<(String, String)> {
+        let roots = self.library.processes().map(|process| self.library.root(process));
+        roots.map(|graph| (graph.id().to_string(), graph.fingerprint().to_owned())).collect()
+    }
+}
+
+fn check_same(saved: &[(String, String)], loaded: &[(String, String)]) -> Result<(), Error> {
+    let ids = |processes: &[(String, String)]| crate::error::quoted_list(processes.iter().map(|(id, _)| id.as_str()));
+    let reason = match saved.iter().zip(loaded).find(|(saved, loaded)| saved != loaded) {
+        None if saved.len() == loaded.len() => return Ok(()),
+        Some(((id, _), (loaded_id, _))) if id == loaded_id => format!("the process {id:?} has changed"),
+        _ => format!("it had the processes {}, and this one has {}", ids(saved), ids(loaded)),
+    };
+    Err(Error::new(ErrorCode::DefinitionMismatch, format!("The simulation was saved with another model: {reason}.")))
+}
