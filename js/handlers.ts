@@ -1,0 +1,77 @@
+// The functions that do a model's tasks.
+
+import type { Choice } from "../pkg/types.js";
+import { checkText } from "./boundary.js";
+
+/** Variables by name. Their values must be JSON; a `Date` becomes ISO text. */
+export type Variables = Record<string, unknown>;
+
+/** The platform's `AbortSignal`, without asking users for the DOM's or Node's types. */
+type Signal = typeof globalThis extends { AbortSignal: { prototype: infer T } } ? T : { readonly aborted: boolean };
+
+/** One task, as its handler sees it. */
+export interface Job<V = Variables> {
+  /** A copy of every variable that the task can see. Read it before the handler returns. */
+  readonly variables: V;
+  readonly elementId: string;
+  /** The vendor's task type, else the element's id. */
+  readonly type: string;
+  readonly headers: Readonly<Record<string, string>>;
+  /** The same for every attempt at this task, and for no other task. */
+  readonly idempotencyKey: string;
+  /** From 1. */
+  readonly attempt: number;
+  /** Aborted if the task is cancelled while its handler runs. */
+  readonly signal: Signal;
+  readonly instanceId: string;
+  /** That of the nearest multi-instance activity around the task. */
+  readonly loopIndex: number | undefined;
+  /** The text of a script in a language that Tokenway does not evaluate. */
+  readonly script: string | undefined;
+  /** What a decision may be answered with. */
+  readonly options: readonly Choice[] | undefined;
+}
+
+/** It returns the variables to set, or an `Outcome`, or nothing. Declare `Job<YourVariables>` to type what it reads. */
+export type HandlerFunction = {
+  // A method, whose parameter may be narrowed. Variables have whatever types the model gives them.
+  // biome-ignore lint/suspicious/noConfusingVoidType: a handler need not return.
+  run(job: Job<object> & Job): object | void;
+}["run"];
+
+export interface HandlerSettings {
+  run: HandlerFunction;
+  /** The attempts before an incident, three by default. A simulation makes them at once. */
+  retry?: { attempts?: number };
+}
+
+export type Handler = HandlerFunction | HandlerSettings;
+
+/** By task type. `"*"` takes every other plain, service, send, rule or foreign-script task. */
+export type Handlers = Readonly<Record<string, Handler>>;
+
+/** Throw this from a handler for a business error, which the model may catch. */
+export class BpmnError extends Error {
+  override name = "BpmnError";
+  /** What error catchers match. */
+  readonly code: string;
+  /** Set where the error is caught. */
+  readonly variables: object | undefined;
+
+  constructor(code: string, message?: string, variables?: object) {
+    super(message);
+    this.code = checkText(code, "The error code");
+    this.variables = variables;
+  }
+}
+
+/** Return this from a handler to select `tokenway:outcome` flows, or to answer a decision. */
+export class Outcome {
+  readonly names: readonly string[];
+  readonly variables: object | undefined;
+
+  constructor(names: string | readonly string[], variables?: object) {
+    this.names = typeof names === "string" ? [names] : names;
+    this.variables = variables;
+  }
+}

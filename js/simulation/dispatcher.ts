@@ -1,0 +1,138 @@
+// Runs the handlers of a simulation's open tasks. A handler is called between calls into the wasm, never inside one.
+
+import type { RawSimulation } from "../../pkg/tokenway.js";
+import type { JobView, TaskView } from "../../pkg/types.js";
+import { checkObject, cross } from "../boundary.js";
+import { describe, invalidArgument, messageOf } from "../errors.js";
+import { BpmnError, type Handler, type HandlerFunction, type Handlers, Outcome } from "../handlers.js";
+import { writeNames, writeVariables } from "./arguments.js";
+import { SimulatedJob, VariableSource } from "./job.js";
+
+const DEFAULT_ATTEMPTS = 3;
+
+interface Worker {
+  run: HandlerFunction;
+  attempts: number;
+}
+
+interface Route {
+  task: TaskView;
+  worker: Worker | undefined;
+}
+
+export function workersOf(handlers: Handlers = {}): Map<string, Worker> {
+  return new Map(Object.entries(checkObject(handlers, "The handlers")).map(([type, it]) => [type, workerOf(type, it)]));
+}
+
+function workerOf(type: string, handler: Handler): Worker {
+  if (typeof handler === "function") return { run: handler, attempts: DEFAULT_ATTEMPTS };
+  const name = `The handler of ${JSON.stringify(type)}`;
+  if (typeof handler?.run !== "function") throw invalidArgument(name, "a function or { run }", handler);
+  const attempts = handler.retry?.attempts ?? DEFAULT_ATTEMPTS;
+  if (!Number.isInteger(attempts) || attempts < 1) throw invalidArgument("Its attempts", "1 or more", attempts);
+  return { run: handler.run.bind(handler), attempts };
+}
+
+export class Dispatcher {
+  readonly raw: RawSimulation;
+  readonly #workers: Map<string, Worker>;
+  readonly #source: VariableSource;
+  /** By the class of a job. Class 0 has details of its own each time. */
+  readonly #routes = new Map<number, Route>();
+  #running: SimulatedJob | undefined;
+  /** The running handler has called the simulation, and so may have closed its own task. */
+  #hasActed = false;
+
+  constructor(raw: RawSimulation, workers: Map<string, Worker>) {
+    this.raw = raw;
+    this.#workers = workers;
+    this.#source = new VariableSource(raw);
+  }
+
+  get isInHandler(): boolean {
+    return this.#running !== undefined;
+  }
+
+  /** Makes a call that may open tasks, and then runs their handlers. Those of a handler's call run once it returns. */
+  act<T>(call: (raw: RawSimulation) => T): T {
+    const result = cross(() => call(this.raw));
+    if (this.#running) {
+      this.#hasActed = true;
+      SimulatedJob.abortIfClosed(this.#running);
+    } else if (this.#workers.size > 0) {
+      for (let next = this.raw.nextJob(); next >= 0; next = this.raw.nextJob()) {
+        const { task, worker } = this.#routes.get(next) ?? this.#route(next);
+        if (worker) this.#work(task, worker);
+      }
+    }
+    return result;
+  }
+
+  #route(jobClass: number): Route {
+    const { task, isAutomatic } = JSON.parse(this.raw.describeJob()) as JobView;
+    Object.freeze(task.headers);
+    const route = { task, worker: this.#workers.get(task.type) ?? (isAutomatic ? this.#workers.get("*") : undefined) };
+    if (jobClass > 0) this.#routes.set(jobClass, route);
+    return route;
+  }
+
+  #work(task: TaskView, { run: handle, attempts }: Worker): void {
+    const { raw } = this;
+    const run = raw.jobRun();
+    const work = raw.jobWork();
+    for (let attempt = 1; ; attempt++) {
+      const job = new SimulatedJob(task, this.#source, run, work, raw.jobLoopIndex(), attempt);
+      let result: unknown;
+      let hasThrown = false;
+      this.#running = job;
+      this.#hasActed = false;
+      try {
+        result = handle(job);
+      } catch (thrown) {
+        result = thrown;
+        hasThrown = true;
+      }
+      this.#running = undefined;
+      SimulatedJob.end(job);
+      if (this.#hasActed && !raw.isJobOpen()) return;
+      if (!hasThrown || result instanceof BpmnError) {
+        this.#report(run, work, result);
+        return;
+      }
+      if (attempt >= attempts) {
+        raw.failJob(attempts > 1 ? `After ${attempts} attempts: ${messageOf(result)}` : messageOf(result));
+        return;
+      }
+    }
+  }
+
+  /** A result that cannot be used is an incident at once, since doing the task again would only repeat its effects. */
+  #report(run: number, work: number, result: unknown): void {
+    try {
+      cross(() => {
+        if (result === undefined || result === null) this.raw.complete(run, work);
+        else this.#reportValue(run, work, result);
+      });
+    } catch (error) {
+      this.raw.failJob(messageOf(error));
+    }
+  }
+
+  #reportValue(run: number, work: number, result: unknown): void {
+    if (result instanceof BpmnError) {
+      this.raw.throwError(run, work, result.code, result.message || undefined, writeVariables(result.variables));
+    } else if (result instanceof Outcome) {
+      this.raw.complete(run, work, writeVariables(result.variables), writeNames(result.names));
+    } else if (result instanceof Promise) {
+      // The incident tells of the mistake. A rejection must not also bring the process down.
+      result.catch(() => {});
+      throw new Error("It returned a Promise, but a simulation is synchronous.");
+    } else if (typeof result !== "object" || Array.isArray(result)) {
+      throw new Error(
+        `It must return an object of variables, an Outcome or nothing, but returned ${describe(result)}.`,
+      );
+    } else {
+      this.raw.complete(run, work, writeVariables(result));
+    }
+  }
+}

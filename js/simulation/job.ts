@@ -1,0 +1,102 @@
+import type { RawSimulation } from "../../pkg/tokenway.js";
+import type { TaskView } from "../../pkg/types.js";
+import { errorOf } from "../errors.js";
+import type { Job, Variables } from "../handlers.js";
+
+/** Brings the variables of the running job across. A large value crosses once, and is parsed only if it is read. */
+export class VariableSource {
+  readonly raw: RawSimulation;
+  #texts = new Map<string, string>();
+
+  constructor(raw: RawSimulation) {
+    this.raw = raw;
+  }
+
+  read(): Variables | undefined {
+    const json = this.raw.jobVariables();
+    if (json === undefined) return undefined;
+    const { small, large } = JSON.parse(json) as { small: Variables; large: Record<string, string | null> };
+    const known = this.#texts;
+    const entries = Object.entries(large);
+    if (entries.length > 0 || known.size > 0) {
+      this.#texts = new Map(entries.map(([name, text]) => [name, text ?? known.get(name) ?? "null"]));
+      for (const [name, text] of this.#texts) defineLazily(small, name, text);
+    }
+    return small;
+  }
+}
+
+function defineLazily(variables: Variables, name: string, text: string): void {
+  const set = (value: unknown) => {
+    Reflect.defineProperty(variables, name, { value, writable: true, enumerable: true, configurable: true });
+    return value;
+  };
+  Object.defineProperty(variables, name, { get: () => set(JSON.parse(text)), set, enumerable: true });
+}
+
+/** One attempt at one task. Whatever costs a crossing is fetched only if the handler asks for it. */
+export class SimulatedJob implements Job {
+  readonly elementId: string;
+  readonly type: string;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly attempt: number;
+  readonly loopIndex: number | undefined;
+  readonly #task: TaskView;
+  readonly #source: VariableSource;
+  readonly #run: number;
+  readonly #work: number;
+  #variables: Variables | undefined;
+  #controller: AbortController | undefined;
+  #isOver = false;
+
+  constructor(task: TaskView, source: VariableSource, run: number, work: number, loopIndex: number, attempt: number) {
+    this.elementId = task.elementId;
+    this.type = task.type;
+    this.headers = task.headers;
+    this.attempt = attempt;
+    this.loopIndex = loopIndex < 0 ? undefined : loopIndex;
+    this.#task = task;
+    this.#source = source;
+    this.#run = run;
+    this.#work = work;
+  }
+
+  get variables(): Variables {
+    this.#variables ??= this.#isOver ? undefined : this.#source.read();
+    if (this.#variables !== undefined) return this.#variables;
+    const message = `The job of ${JSON.stringify(this.elementId)} is over. Read job.variables while its handler runs.`;
+    throw errorOf({ code: "not-found", message, elementId: this.elementId });
+  }
+
+  get instanceId(): string {
+    return this.#source.raw.idOf(this.#run);
+  }
+
+  get idempotencyKey(): string {
+    return `${this.instanceId}/${this.#work}`;
+  }
+
+  get signal(): AbortSignal {
+    if (this.#controller === undefined) {
+      this.#controller = new AbortController();
+      SimulatedJob.abortIfClosed(this);
+    }
+    return this.#controller.signal;
+  }
+
+  get script() {
+    return this.#task.script;
+  }
+
+  get options() {
+    return this.#task.options;
+  }
+
+  static abortIfClosed(job: SimulatedJob): void {
+    if (job.#controller && !job.#isOver && !job.#source.raw.isJobOpen()) job.#controller.abort();
+  }
+
+  static end(job: SimulatedJob): void {
+    job.#isOver = true;
+  }
+}

@@ -1,0 +1,196 @@
+import { type RawSimulation, RawWanted } from "../../pkg/tokenway.js";
+import type { ExplanationData, Failure, IncidentView, Json, Status, TaskView, TraceEvent } from "../../pkg/types.js";
+import { checkUnicode, cross } from "../boundary.js";
+import { errorOf, invalidArgument } from "../errors.js";
+import { optionalText, writeNames, writeVariables } from "./arguments.js";
+import type { Dispatcher } from "./dispatcher.js";
+
+/** Something that waits for a handler or a person. */
+export type Task = { id: string } & Omit<TaskView, "work">;
+
+/** Work that is held up until it is resolved. */
+export type Incident = { id: string } & Omit<IncidentView, "work">;
+
+/** What an instance waits for, and what would release it. As a string it is its `text`. */
+export type Explanation = ExplanationData;
+
+/** A task or an incident, or its id, or an element id for the oldest one at that element. */
+export type Target = string | { readonly id: string };
+
+export interface TargetOptions {
+  /** With an element id: the one in this iteration of a multi-instance activity. */
+  loopIndex?: number | undefined;
+}
+
+export interface CompleteOptions extends TargetOptions {
+  /** Names that select `tokenway:outcome` flows. */
+  outcomes?: string | readonly string[] | undefined;
+}
+
+export interface ErrorOptions extends TargetOptions {
+  message?: string | undefined;
+  /** Set where the error is caught. */
+  variables?: object | undefined;
+}
+
+const STATUSES: readonly Status[] = ["running", "completed", "failed"];
+
+/** One instance in a `Simulation`. Each method runs until nothing can move. */
+export class Run {
+  readonly #dispatcher: Dispatcher;
+  readonly #index: number;
+  #trace: TraceEvent[] | undefined;
+
+  /** @internal Runs come from `Simulation.start` and `Simulation.runs`. */
+  constructor(dispatcher: Dispatcher, index: number) {
+    this.#dispatcher = dispatcher;
+    this.#index = index;
+  }
+
+  /** A message catch with no correlation key of its own answers to this. */
+  get id(): string {
+    return this.#dispatcher.raw.idOf(this.#index);
+  }
+
+  get processId(): string {
+    return this.#dispatcher.raw.processOf(this.#index);
+  }
+
+  get status(): Status {
+    return STATUSES[this.#dispatcher.raw.status(this.#index)] as Status;
+  }
+
+  /** The error that nothing caught, if the status is `failed`. */
+  get error(): Failure | undefined {
+    const json = this.#dispatcher.raw.failure(this.#index);
+    return json === undefined ? undefined : (JSON.parse(json) as Failure);
+  }
+
+  /** A copy of the root scope's variables. */
+  get variables(): Record<string, Json> {
+    return this.#read((raw) => raw.variables(this.#index, 0));
+  }
+
+  /** The open tasks, oldest first, those of called processes included. */
+  get tasks(): Task[] {
+    return this.#identified(this.#read<TaskView[]>((raw) => raw.tasks(this.#index)));
+  }
+
+  get incidents(): Incident[] {
+    return this.#identified(this.#read<IncidentView[]>((raw) => raw.incidents(this.#index)));
+  }
+
+  /** What has happened so far, oldest first. It is empty with `trace: false`. */
+  get trace(): TraceEvent[] {
+    this.#trace ??= [];
+    const known = this.#trace;
+    for (;;) {
+      const page = this.#read<TraceEvent[]>((raw) => raw.trace(this.#index, known.length));
+      if (page.length === 0) return [...known];
+      for (const event of page) known.push(Object.freeze(event));
+    }
+  }
+
+  /** What it waits for, what would release it, and why a join is stuck. */
+  explain(): Explanation {
+    const explanation = this.#read<Explanation>((raw) => raw.explain(this.#index));
+    return Object.defineProperty(explanation, "toString", { value: () => explanation.text });
+  }
+
+  /** A copy of every variable that a task, or the work of an incident, can see. */
+  variablesOf(target: Target, options?: TargetOptions): Record<string, Json> {
+    return this.#read((raw) => raw.variables(this.#index, this.#find(RawWanted.TaskOrIncident, target, options)));
+  }
+
+  complete(task: Target, variables?: object, options?: CompleteOptions): void {
+    this.#dispatcher.act((raw) => {
+      const work = this.#find(RawWanted.Task, task, options);
+      raw.complete(this.#index, work, writeVariables(variables), writeNames(options?.outcomes));
+    });
+  }
+
+  /** Answers a decision with the ids or names of its options. */
+  choose(task: Target, answer: string | readonly string[], options?: TargetOptions): void {
+    this.complete(task, undefined, { ...options, outcomes: answer });
+  }
+
+  /** Fails a task with a business error. One that nothing catches is an incident on the task. */
+  throwError(task: Target, code: string, options?: ErrorOptions): void {
+    this.#dispatcher.act((raw) => {
+      const work = this.#find(RawWanted.Task, task, options);
+      const message = optionalText(options?.message, "The message");
+      raw.throwError(
+        this.#index,
+        work,
+        checkUnicode(code, "The error code"),
+        message,
+        writeVariables(options?.variables),
+      );
+    });
+  }
+
+  /** Makes the event of an armed catch, boundary event or event subprocess occur, whatever it waits for. */
+  trigger(event: Target, variables?: object, options?: TargetOptions): void {
+    this.#dispatcher.act((raw) => {
+      raw.trigger(this.#index, this.#find(RawWanted.Event, event, options), writeVariables(variables));
+    });
+  }
+
+  /** Starts activities of an ad-hoc subprocess that is running. */
+  activate(elementIds: string | readonly string[]): void {
+    this.#dispatcher.act((raw) => raw.activate(this.#index, writeNames(elementIds) ?? "[]"));
+  }
+
+  /** Sets variables in the root scope, or with `at`, where that task or incident would. */
+  setVariables(variables: object, options?: TargetOptions & { at?: Target }): void {
+    this.#dispatcher.act((raw) => {
+      const work = options?.at === undefined ? undefined : this.#find(RawWanted.TaskOrIncident, options.at, options);
+      raw.setVariables(this.#index, work, writeVariables(variables));
+    });
+  }
+
+  /** Tries the work of an incident again, after setting `variables` where that work would. */
+  resolve(incident: Target, variables?: object, options?: CompleteOptions): void {
+    this.#dispatcher.act((raw) => {
+      const work = this.#find(RawWanted.Incident, incident, options);
+      raw.resolve(this.#index, work, writeVariables(variables), writeNames(options?.outcomes));
+    });
+  }
+
+  /** What `console.log` shows, where there would otherwise be only getters. */
+  [Symbol.for("nodejs.util.inspect.custom")]() {
+    return this.toJSON();
+  }
+
+  toJSON() {
+    const { id, processId, status, variables, tasks, incidents, error } = this;
+    return { id, processId, status, variables, tasks, incidents, ...(error && { error }) };
+  }
+
+  #read<T>(call: (raw: RawSimulation) => string): T {
+    return JSON.parse(cross(() => call(this.#dispatcher.raw))) as T;
+  }
+
+  #identified<View extends { work: number }>(views: View[]) {
+    const prefix = views.length > 0 ? `${this.id}/` : "";
+    return views.map(({ work, ...view }) => ({ id: prefix + work, ...view }));
+  }
+
+  #find(wanted: RawWanted, target: Target, options: TargetOptions | undefined): number {
+    const id = typeof target === "string" ? target : target?.id;
+    if (typeof id !== "string") throw invalidArgument("The target", "a task, an incident or an element id", target);
+    const loopIndex = options?.loopIndex;
+    if (loopIndex !== undefined && loopIndex !== loopIndex >>> 0) {
+      throw invalidArgument("The loopIndex", "a whole number from 0 up", loopIndex);
+    }
+    const slash = id.lastIndexOf("/");
+    if (slash >= 0 && id.slice(0, slash) === this.id) {
+      return this.#dispatcher.raw.find(this.#index, wanted, Number(id.slice(slash + 1)));
+    }
+    if (typeof target === "string") return this.#dispatcher.raw.find(this.#index, wanted, 0, id, loopIndex);
+    throw errorOf({
+      code: "not-found",
+      message: `${JSON.stringify(id)} is not of the instance ${JSON.stringify(this.id)}.`,
+    });
+  }
+}

@@ -1,0 +1,154 @@
+import { RawSimulation } from "../../pkg/tokenway.js";
+import type { DeliveryView, MessageDisposition } from "../../pkg/types.js";
+import { checkObject, checkText, checkUnicode, cross } from "../boundary.js";
+import { describe, errorOf } from "../errors.js";
+import type { Time } from "../evaluate.js";
+import type { Handlers } from "../handlers.js";
+import { toJson } from "../json.js";
+import { type Model, rawModelOf } from "../model.js";
+import { optionalText, writeVariables } from "./arguments.js";
+import { Dispatcher, workersOf } from "./dispatcher.js";
+import { Run } from "./run.js";
+
+export interface RestoreOptions {
+  /** A task with no handler stays open. */
+  handlers?: Handlers | undefined;
+  /** Whether runs keep a trace. They do by default. */
+  trace?: boolean | undefined;
+}
+
+export interface SimulationOptions extends RestoreOptions {
+  /** The time on the clock at first, by default 2030-01-01T00:00:00Z. */
+  now?: Time | undefined;
+  /** Whatever the model leaves open becomes an open task, in place of a refusal or an incident. */
+  sketch?: boolean | undefined;
+}
+
+export interface StartOptions {
+  /** The instance's id, by default the next of `run-1`, `run-2` and so on. */
+  id?: string | undefined;
+  /** The element to start at: a start event of any kind, or any other element in the process's own flow. */
+  at?: string | undefined;
+}
+
+export interface PublishOptions {
+  /** A catch's own key, or the id of an instance whose catch has none. */
+  correlationKey?: string | number | undefined;
+  variables?: object | undefined;
+}
+
+/** What became of a message, and the run that it woke or started. */
+export interface Delivery {
+  disposition: MessageDisposition;
+  run?: Run;
+}
+
+const SAVED = Symbol("saved");
+
+/** The instances of a model on a virtual clock. It is synchronous and deterministic. */
+export class Simulation {
+  readonly #dispatcher: Dispatcher;
+  readonly #runs: Run[] = [];
+
+  constructor(model: Model, options: SimulationOptions = {}) {
+    const { handlers, now = null, sketch, trace, [SAVED]: saved } = checkObject(options, "The options") as Options;
+    const workers = workersOf(handlers);
+    const [rawModel, time] = [rawModelOf(model), toJson(now, "The option now")];
+    const raw = cross(
+      () => new RawSimulation(rawModel, saved, time, sketch === true, trace !== false, workers.size > 0),
+    );
+    this.#dispatcher = new Dispatcher(raw, workers);
+    this.#dispatcher.act(() => {});
+  }
+
+  /** Carries on from what `save` returned, with the same model. Open tasks that have a handler are handled. */
+  static restore(model: Model, saved: string, options: RestoreOptions = {}): Simulation {
+    if (typeof saved !== "string") {
+      throw errorOf({ code: "invalid-state", message: `A saved simulation is a string, not ${describe(saved)}.` });
+    }
+    return new Simulation(model, { ...checkObject(options, "The options"), [SAVED]: saved } as Options);
+  }
+
+  /** The time on the clock. */
+  get now(): Date {
+    return new Date(this.#dispatcher.raw.now());
+  }
+
+  /** When the next timer is due, if any is armed. */
+  get nextDue(): Date | undefined {
+    const due = this.#dispatcher.raw.nextDue();
+    return due === undefined ? undefined : new Date(due);
+  }
+
+  /** Every instance so far, oldest first, those that timers, messages and signals have started included. */
+  get runs(): Run[] {
+    return Array.from({ length: this.#dispatcher.raw.runCount() }, (_, index) => this.#run(index));
+  }
+
+  start(processId: string, variables?: object, options?: StartOptions): Run {
+    const process = checkText(processId, "The process id");
+    const id = optionalText(options?.id, "The instance id");
+    const at = optionalText(options?.at, "The element to start at");
+    return this.#run(this.#dispatcher.act((raw) => raw.start(process, writeVariables(variables), id, at)));
+  }
+
+  /** Sends a message. It wakes the oldest catch that matches, or else starts a process, or with a key is kept. */
+  publish(name: string, options: PublishOptions = {}): Delivery {
+    const { correlationKey, variables } = checkOptions(options, ["correlationKey", "variables"]);
+    const key = optionalText(
+      Number.isFinite(correlationKey) ? String(correlationKey) : (correlationKey as string),
+      "The key",
+    );
+    const json = this.#dispatcher.act((raw) =>
+      raw.publish(checkUnicode(name, "The message name"), key, writeVariables(variables)),
+    );
+    const { disposition, run } = JSON.parse(json) as DeliveryView;
+    return run === undefined ? { disposition } : { disposition, run: this.#run(run) };
+  }
+
+  /** Sends a signal to every catch that waits for it, and counts those and the processes that it starts. */
+  broadcast(name?: string, options: { variables?: object | undefined } = {}): number {
+    const { variables } = checkOptions(options, ["variables"]);
+    return this.#dispatcher.act((raw) =>
+      raw.broadcast(optionalText(name, "The signal name"), writeVariables(variables)),
+    );
+  }
+
+  /** Moves the clock on by an ISO 8601 duration or by milliseconds, stopping at each due time on the way. */
+  advance(duration: string | number): void {
+    this.#travel((raw) => raw.aimAfter(toJson(duration, "The duration")));
+  }
+
+  /** Moves the clock on to a time, stopping at each due time on the way. */
+  advanceTo(time: Time): void {
+    this.#travel((raw) => raw.aimAt(toJson(time, "The time")));
+  }
+
+  /** All that decides the future, as JSON text: the clock, the instances and the waiting messages, but no traces. */
+  save(): string {
+    return cross(() => this.#dispatcher.raw.save());
+  }
+
+  #travel(aim: (raw: RawSimulation) => void): void {
+    if (this.#dispatcher.isInHandler) {
+      throw errorOf({ code: "reentered", message: "A handler may not move the clock: its task takes no time." });
+    }
+    cross(() => aim(this.#dispatcher.raw));
+    while (this.#dispatcher.act((raw) => raw.advanceOnce()));
+  }
+
+  #run(index: number): Run {
+    this.#runs[index] ??= new Run(this.#dispatcher, index);
+    return this.#runs[index];
+  }
+}
+
+type Options = SimulationOptions & { [SAVED]?: string };
+
+/** Variables passed in the place of options would otherwise be lost without a word. */
+function checkOptions<T extends object>(options: T, known: string[]): T {
+  const stray = Object.keys(checkObject(options, "The options")).find((key) => !known.includes(key));
+  if (stray === undefined) return options;
+  const message = `There is no option ${JSON.stringify(stray)}. The options are ${known.join(" and ")}.`;
+  throw errorOf({ code: "invalid-argument", message });
+}
