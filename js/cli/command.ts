@@ -1,0 +1,45 @@
+import type { ParseArgsConfig } from "node:util";
+
+export type Flags = Record<string, string | boolean | undefined>;
+
+export interface Command {
+  summary: string;
+  /** Its first line is the usage. */
+  help: string[];
+  options: NonNullable<ParseArgsConfig["options"]>;
+  /** Whether it succeeded. */
+  run(files: string[], flags: Flags): boolean;
+}
+
+/** A place in a file. */
+export interface Place {
+  file: string;
+  line?: number | undefined;
+  column?: number | undefined;
+}
+
+export function diagnostic({ file, line = 1, column = 1 }: Place, severity: string, message: string): string {
+  return `${file}:${line}:${column}: ${severity}: ${message}`;
+}
+
+/** Ends a command with some lines for people, and `data` for `--json`. */
+export class Failure extends Error {
+  readonly lines: string[];
+  readonly data: object;
+
+  constructor(data: { code: string; message: string } & Partial<Place>, lines: string[]) {
+    super(data.message);
+    this.lines = lines;
+    this.data = data;
+  }
+
+  static at(place: Place, code: string, message: string): Failure {
+    return new Failure({ code, message, ...place }, [diagnostic(place, "error", message)]);
+  }
+}
+
+export class UsageError extends Failure {
+  constructor(message: string) {
+    super({ code: "invalid-argument", message }, [message]);
+  }
+}

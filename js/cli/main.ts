@@ -1,0 +1,62 @@
+// The `tokenway` command.
+
+import { parseArgs } from "node:util";
+import { type Command, Failure, UsageError } from "./command.js";
+import { runCommand } from "./run.js";
+import { printError, printJson, printLines } from "./terminal.js";
+import { testCommand } from "./test.js";
+
+const COMMANDS = new Map<string, Command>([
+  ["run", runCommand],
+  ["test", testCommand],
+]);
+
+const HELP = [
+  "Usage: tokenway COMMAND [OPTIONS]",
+  "",
+  ...[...COMMANDS].map(([name, { summary }]) => `  ${name.padEnd(6)}${summary}`),
+  "",
+  "Each command takes --help and --json.",
+];
+
+/** Runs one command line, and gives its exit code: 1 for a failure, and 2 for a mistake in the line itself. */
+export function main([name = "", ...args]: string[]): number {
+  // A reader such as `head` may close the pipe early, which is no failure.
+  process.stdout.on("error", () => process.exit());
+  const command = COMMANDS.get(name);
+  if (command === undefined) {
+    const isAsking = ["--help", "-h", "help"].includes(name);
+    if (isAsking) printLines(HELP);
+    else printError([...(name ? [`tokenway: there is no command ${JSON.stringify(name)}.`, ""] : []), ...HELP]);
+    return isAsking ? 0 : 2;
+  }
+  try {
+    return execute(command, args);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    if (args.includes("--json")) printJson({ error: error.data });
+    printError(
+      error instanceof UsageError ? [`tokenway ${name}: ${error.message}`, command.help[0] ?? ""] : error.lines,
+    );
+    return error instanceof UsageError ? 2 : 1;
+  }
+}
+
+function execute(command: Command, args: string[]): number {
+  const { values, positionals } = parse(command, args);
+  if (values.help) {
+    printLines([...command.help, "  --json              Print the result as JSON"]);
+    return 0;
+  }
+  if (positionals.length === 0) throw new UsageError("name at least one file.");
+  return command.run(positionals, values) ? 0 : 1;
+}
+
+function parse(command: Command, args: string[]) {
+  const options = { ...command.options, json: { type: "boolean" }, help: { type: "boolean", short: "h" } } as const;
+  try {
+    return parseArgs({ args, options, allowPositionals: true });
+  } catch (error) {
+    throw new UsageError((error as Error).message.replace(/\. To specify a positional.*/s, "."));
+  }
+}

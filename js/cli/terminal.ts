@@ -1,0 +1,23 @@
+// All output goes through here, so that a model's text stays text and never drives the terminal.
+
+const UNSAFE = /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
+const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+const joined = (lines: string[]) => lines.map((line) => `${line.replace(UNSAFE, escaped)}\n`).join("");
+
+export function printLines(lines: string[]): void {
+  process.stdout.write(joined(lines));
+}
+
+export function printError(lines: string[]): void {
+  process.stderr.write(joined(lines));
+}
+
+export function printJson(data: unknown): void {
+  printLines(JSON.stringify(data, undefined, 2).split("\n"));
+}
+
+/** Shows a passing line of progress, if someone is watching. Call it with nothing to clear it. */
+export function showProgress(text = ""): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\u001b[K${text.replace(UNSAFE, escaped)}`);
+}
