@@ -8,6 +8,7 @@ export type {
   Json,
   MessageDisposition,
   ProcessInfo,
+  RunningScope,
   Severity,
   Status,
   TraceEvent,
@@ -17,8 +18,8 @@ export { CapabilityError, ExecutionError, TokenwayError } from "./errors.js";
 export { type EvaluateOptions, evaluate, type Time } from "./evaluate.js";
 export { BpmnError, type Handler, type Handlers, type Job, Outcome, type Variables } from "./handlers.js";
 export { load, type Model, type Source } from "./model.js";
-export type { Expectation, Scenario, Step } from "./scenario/format.js";
-export { type Difference, type PlayOptions, playScenario, type ScenarioResult } from "./scenario/play.js";
+export { checkScenario, type Expectation, type Scenario, type Step } from "./scenario/format.js";
+export { type Difference, type PlayOptions, playScenario, type ScenarioResult, takeStep } from "./scenario/play.js";
 export type { Explanation, Incident, Run, Target, Task } from "./simulation/run.js";
 export {
   type Delivery,

@@ -12,6 +12,7 @@ export interface Scenario {
   model: Names;
   sketch?: boolean;
   now?: string;
+  stepLimit?: number;
   steps: Step[];
 }
 
@@ -33,6 +34,7 @@ export interface Step {
   loopIndex?: number;
   id?: string;
   at?: string;
+  scope?: number;
   outcomes?: Names;
   code?: string;
   correlationKey?: string | number;
@@ -59,7 +61,7 @@ export const ACTIONS = {
   message: ["correlationKey", "variables"],
   signal: ["variables"],
   advance: [],
-  set: ["at", "loopIndex"],
+  set: ["at", "loopIndex", "scope"],
   resolve: ["variables", "loopIndex", "outcomes"],
   trigger: ["variables", "loopIndex"],
   activate: [],
@@ -83,6 +85,7 @@ const SCENARIO: Record<string, Shape> = {
   model: NAMES,
   sketch: ["true or false", (value) => typeof value === "boolean"],
   now: TEXT,
+  stepLimit: COUNT,
   steps: ["an array of at least one step", (value) => Array.isArray(value) && value.length > 0],
 };
 const EXPECTATION: Record<string, Shape> = { status: TEXT, tasks: TEXTS, incidents: COUNT, variables: OBJECT };
@@ -91,6 +94,7 @@ const STEP: Partial<Record<keyof Step, Shape>> = {
   activate: NAMES,
   variables: OBJECT,
   loopIndex: COUNT,
+  scope: COUNT,
   outcomes: NAMES,
   correlationKey: ["a string or a number", (value) => isText(value) || typeof value === "number"],
   expect: OBJECT,

@@ -35,14 +35,14 @@ export interface PlayOptions {
 
 /** Plays a scenario up to its first failing step. It throws if the scenario is malformed or its model is refused. */
 export function playScenario(model: Model, scenario: Scenario, options?: PlayOptions): ScenarioResult {
-  const { steps, sketch, now } = checkScenario(scenario);
-  let simulation = new Simulation(model, { sketch, now, trace: false });
+  const { steps, sketch, now, stepLimit } = checkScenario(scenario);
+  let simulation = new Simulation(model, { sketch, now, stepLimit, trace: false });
   let started: string | undefined;
   for (const [index, step] of steps.entries()) {
     const subject = () => findRun(simulation, step.run ?? started);
     try {
-      started = take(simulation, step, subject) ?? started;
-      if (options?.restoring) simulation = Simulation.restore(model, simulation.save(), { trace: false });
+      started = takeStep(simulation, step, started) ?? started;
+      if (options?.restoring) simulation = Simulation.restore(model, simulation.save(), { stepLimit, trace: false });
       const differences = step.expect ? compare(subject(), step.expect) : [];
       if (differences.length > 0)
         return { passed: false, step: index, differences, explanation: subject().explain().text };
@@ -55,8 +55,9 @@ export function playScenario(model: Model, scenario: Scenario, options?: PlayOpt
   return { passed: true };
 }
 
-/** Takes one step, and gives the id of the instance that it starts. */
-function take(simulation: Simulation, step: Step, subject: () => Run): string | undefined {
+/** Takes one step, on the instance `runId` unless it names another, and gives the id of the instance that it starts. */
+export function takeStep(simulation: Simulation, step: Step, runId?: string): string | undefined {
+  const subject = () => findRun(simulation, step.run ?? runId);
   const { variables, loopIndex, outcomes, correlationKey, id, at } = step;
   const action = actionOf(step) as Action;
   const target = step[action] as string;
@@ -67,7 +68,7 @@ function take(simulation: Simulation, step: Step, subject: () => Run): string | 
     message: () => simulation.publish(target, { correlationKey, variables }),
     signal: () => simulation.broadcast(target, { variables }),
     advance: () => simulation.advance(target),
-    set: () => subject().setVariables(step.set ?? {}, at === undefined ? {} : { at, loopIndex }),
+    set: () => subject().setVariables(step.set ?? {}, { at, loopIndex, scopeId: step.scope }),
     resolve: () => subject().resolve(target, variables, { loopIndex, outcomes }),
     trigger: () => subject().trigger(target, variables, { loopIndex }),
     activate: () => subject().activate(step.activate ?? []),

@@ -1,6 +1,7 @@
 // What callers pass, as the JSON text that the wasm takes.
 
 import { checkArray, checkObject, checkUnicode } from "../boundary.js";
+import { describe, errorOf } from "../errors.js";
 import { toJson } from "../json.js";
 
 export function writeVariables(variables: object | undefined | null): string | undefined {
@@ -15,4 +16,12 @@ export function writeNames(names: string | readonly string[] | undefined): strin
 
 export function optionalText(text: string | undefined, name: string): string | undefined {
   return text === undefined ? undefined : checkUnicode(text, name);
+}
+
+export function checkCount(count: number, name: string): number {
+  if (count === count >>> 0) return count;
+  throw errorOf({
+    code: "invalid-argument",
+    message: `${name} must be a whole number from 0 up, but is ${typeof count === "number" ? count : describe(count)}.`,
+  });
 }

@@ -1,8 +1,17 @@
 import { type RawSimulation, RawWanted } from "../../pkg/tokenway.js";
-import type { ExplanationData, Failure, IncidentView, Json, Status, TaskView, TraceEvent } from "../../pkg/types.js";
+import type {
+  ExplanationData,
+  Failure,
+  IncidentView,
+  Json,
+  RunningScope,
+  Status,
+  TaskView,
+  TraceEvent,
+} from "../../pkg/types.js";
 import { checkUnicode, cross } from "../boundary.js";
 import { errorOf, invalidArgument } from "../errors.js";
-import { optionalText, writeNames, writeVariables } from "./arguments.js";
+import { checkCount, optionalText, writeNames, writeVariables } from "./arguments.js";
 import type { Dispatcher } from "./dispatcher.js";
 
 /** Something that waits for a handler or a person. */
@@ -33,6 +42,8 @@ export interface ErrorOptions extends TargetOptions {
   variables?: object | undefined;
 }
 
+/** A whole trace can be more than one string holds. */
+const TRACE_PAGE = 50_000;
 const STATUSES: readonly Status[] = ["running", "completed", "failed"];
 
 /** One instance in a `Simulation`. Each method runs until nothing can move. */
@@ -83,12 +94,26 @@ export class Run {
   /** What has happened so far, oldest first. It is empty with `trace: false`. */
   get trace(): TraceEvent[] {
     this.#trace ??= [];
-    const known = this.#trace;
-    for (;;) {
-      const page = this.#read<TraceEvent[]>((raw) => raw.trace(this.#index, known.length));
-      if (page.length === 0) return [...known];
-      for (const event of page) known.push(Object.freeze(event));
-    }
+    for (const event of this.readTrace(this.#trace.length)) this.#trace.push(Object.freeze(event));
+    return [...this.#trace];
+  }
+
+  get traceLength(): number {
+    return this.#dispatcher.raw.traceLength(this.#index);
+  }
+
+  /** Part of the trace, for one that is too long to read whole. */
+  readTrace(from = 0, count = this.traceLength): TraceEvent[] {
+    const end = Math.min(checkCount(from, "The position") + checkCount(count, "The count"), this.traceLength);
+    const pages = Array.from({ length: Math.ceil((end - from) / TRACE_PAGE) }, (_, page) => from + page * TRACE_PAGE);
+    return pages.flatMap((first) =>
+      this.#read<TraceEvent[]>((raw) => raw.trace(this.#index, first, Math.min(TRACE_PAGE, end - first))),
+    );
+  }
+
+  /** The root and every scope that runs inside it, each with the variables that are its own. */
+  get scopes(): RunningScope[] {
+    return this.#read((raw) => raw.scopes(this.#index));
   }
 
   /** What it waits for, what would release it, and why a join is stuck. */
@@ -141,9 +166,19 @@ export class Run {
     this.#dispatcher.act((raw) => raw.activate(this.#index, writeNames(elementIds) ?? "[]"));
   }
 
-  /** Sets variables in the root scope, or with `at`, where that task or incident would. */
-  setVariables(variables: object, options?: TargetOptions & { at?: Target }): void {
+  /** Sets variables in the root scope, or where the task or incident `at` would, or an element of a scope. */
+  setVariables(
+    variables: object,
+    options?: TargetOptions & { at?: Target | undefined; scopeId?: number | undefined },
+  ): void {
     this.#dispatcher.act((raw) => {
+      if (options?.scopeId !== undefined) {
+        return raw.setScopeVariables(
+          this.#index,
+          checkCount(options.scopeId, "The scopeId"),
+          writeVariables(variables),
+        );
+      }
       const work = options?.at === undefined ? undefined : this.#find(RawWanted.TaskOrIncident, options.at, options);
       raw.setVariables(this.#index, work, writeVariables(variables));
     });
@@ -180,9 +215,7 @@ export class Run {
     const id = typeof target === "string" ? target : target?.id;
     if (typeof id !== "string") throw invalidArgument("The target", "a task, an incident or an element id", target);
     const loopIndex = options?.loopIndex;
-    if (loopIndex !== undefined && loopIndex !== loopIndex >>> 0) {
-      throw invalidArgument("The loopIndex", "a whole number from 0 up", loopIndex);
-    }
+    if (loopIndex !== undefined) checkCount(loopIndex, "The loopIndex");
     const slash = id.lastIndexOf("/");
     if (slash >= 0 && id.slice(0, slash) === this.id) {
       return this.#dispatcher.raw.find(this.#index, wanted, Number(id.slice(slash + 1)));

@@ -1,4 +1,4 @@
-import { RawSimulation } from "../../pkg/tokenway.js";
+import { RawSimulation, RawTracing } from "../../pkg/tokenway.js";
 import type { DeliveryView, MessageDisposition } from "../../pkg/types.js";
 import { checkObject, checkText, checkUnicode, cross } from "../boundary.js";
 import { describe, errorOf } from "../errors.js";
@@ -6,15 +6,17 @@ import type { Time } from "../evaluate.js";
 import type { Handlers } from "../handlers.js";
 import { toJson } from "../json.js";
 import { type Model, rawModelOf } from "../model.js";
-import { optionalText, writeVariables } from "./arguments.js";
+import { checkCount, optionalText, writeVariables } from "./arguments.js";
 import { Dispatcher, workersOf } from "./dispatcher.js";
 import { Run } from "./run.js";
 
 export interface RestoreOptions {
   /** A task with no handler stays open. */
   handlers?: Handlers | undefined;
-  /** Whether runs keep a trace. They do by default. */
-  trace?: boolean | undefined;
+  /** Whether runs keep a trace, which they do by default. With `"port"` it also has each call of the interpreter. */
+  trace?: boolean | "port" | undefined;
+  /** The element visits without waiting after which a process gets an incident. The default, 1,500,000, is the most. */
+  stepLimit?: number | undefined;
 }
 
 export interface SimulationOptions extends RestoreOptions {
@@ -51,11 +53,20 @@ export class Simulation {
   readonly #runs: Run[] = [];
 
   constructor(model: Model, options: SimulationOptions = {}) {
-    const { handlers, now = null, sketch, trace, [SAVED]: saved } = checkObject(options, "The options") as Options;
+    const {
+      handlers,
+      now = null,
+      sketch,
+      trace,
+      stepLimit,
+      [SAVED]: saved,
+    } = checkObject(options, "The options") as Options;
     const workers = workersOf(handlers);
     const [rawModel, time] = [rawModelOf(model), toJson(now, "The option now")];
+    const tracing = trace === false ? RawTracing.Off : trace === "port" ? RawTracing.Port : RawTracing.Steps;
+    if (stepLimit !== undefined) checkCount(stepLimit, "The stepLimit");
     const raw = cross(
-      () => new RawSimulation(rawModel, saved, time, sketch === true, trace !== false, workers.size > 0),
+      () => new RawSimulation(rawModel, saved, time, sketch === true, tracing, stepLimit, workers.size > 0),
     );
     this.#dispatcher = new Dispatcher(raw, workers);
     this.#dispatcher.act(() => {});

@@ -55,7 +55,10 @@ impl Variables for NoVariables {
 ///
 /// One step of an expression costs one unit. So do about eight bytes of memory, which bounds that too.
 #[derive(Debug)]
-pub struct Budget(Cell<Option<u64>>);
+pub struct Budget {
+    left: Cell<Option<u64>>,
+    units: u64,
+}
 
 impl Budget {
     /// What the interpreter spends on visiting one element.
@@ -63,20 +66,40 @@ impl Budget {
 
     /// A budget of `units`.
     pub const fn new(units: u64) -> Self {
-        Self(Cell::new(Some(units)))
+        Self { left: Cell::new(Some(units)), units }
+    }
+
+    /// A budget for this many element visits.
+    pub fn of_visits(visits: u32) -> Self {
+        Self::new(u64::from(visits) * Self::VISIT)
+    }
+
+    /// The element visits that it began with.
+    pub fn visits(&self) -> u64 {
+        self.units / Self::VISIT
+    }
+
+    /// Gives it back all that it began with.
+    pub fn renew(&self) {
+        self.left.set(Some(self.units));
+    }
+
+    /// Adds `units`, unless it has run out.
+    pub fn grant(&self, units: u64) {
+        self.left.set(self.left.get().map(|left| left.saturating_add(units)));
     }
 
     /// Takes `units`. False if there were not that many, and from then on.
     #[inline]
     pub fn spend(&self, units: u64) -> bool {
-        self.0.set(self.0.get().and_then(|left| left.checked_sub(units)));
+        self.left.set(self.left.get().and_then(|left| left.checked_sub(units)));
         !self.is_spent()
     }
 
     /// Whether more was asked of it than it had.
     #[inline]
     pub fn is_spent(&self) -> bool {
-        self.0.get().is_none()
+        self.left.get().is_none()
     }
 
     pub(super) fn charge(&self, units: u64) -> Outcome<()> {
@@ -92,6 +115,6 @@ impl Budget {
 /// About a second of work in WebAssembly.
 impl Default for Budget {
     fn default() -> Self {
-        Self::new(u64::from(VISITS_WITHOUT_WAITING) * Self::VISIT)
+        Self::of_visits(VISITS_WITHOUT_WAITING)
     }
 }

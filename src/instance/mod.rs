@@ -10,6 +10,7 @@ mod library;
 mod saved;
 mod tasks;
 mod trace;
+mod trace_event;
 mod unit;
 mod units;
 mod variables;
@@ -23,10 +24,12 @@ pub use explain::{Explanation, Wait};
 pub use library::{Library, ProcessId};
 pub(crate) use saved::SavedInstance;
 pub use tasks::{IncidentView, Selector, TaskKind, TaskView, Wanted};
-pub use trace::TraceEvent;
+pub use trace::Tracing;
+pub use trace_event::TraceEvent;
 pub use unit::{IncidentCode, WorkId};
 use unit::{Scope, Unit};
 use units::Units;
+pub use variables::ScopeView;
 
 use crate::graph::{Binding, Graph};
 use crate::interpreter::State;
@@ -65,12 +68,12 @@ pub struct Failure {
 }
 
 impl Instance {
-    /// An instance of `process` that has not started. It keeps a trace if `is_traced`.
+    /// An instance of `process` that has not started.
     pub fn new(
         library: &Library,
         process: ProcessId,
         variables: Object,
-        is_traced: bool,
+        tracing: Tracing,
     ) -> Result<Self, crate::Error> {
         let graph = library.entry(process)?;
         let root = Scope::new(graph, Some(State::without_history(library.graph(graph))), 0, variables);
@@ -79,7 +82,7 @@ impl Instance {
             root,
             units: Units::default(),
             failure: None,
-            trace: trace::Trace::new(is_traced),
+            trace: trace::Trace::new(tracing),
         })
     }
 

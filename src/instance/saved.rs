@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::library::GraphId;
-use super::trace::Trace;
+use super::trace::{Trace, Tracing};
 use super::unit::{Incident, Stage};
 use super::{Failure, Instance, Library, Scope, Status, Unit, Units, WorkId};
 use crate::graph::NodeId;
@@ -83,9 +83,9 @@ impl Scope {
 
 impl SavedInstance<'_> {
     /// `sequence` is the last work id that the instance's owner has given out.
-    pub fn restore(self, library: &Library, sequence: u64, is_traced: bool) -> Result<Instance, Error> {
+    pub fn restore(self, library: &Library, sequence: u64, tracing: Tracing) -> Result<Instance, Error> {
         let root = self.root.restore(library)?;
-        let (status, failure, trace) = (self.status, self.failure, Trace::new(is_traced));
+        let (status, failure, trace) = (self.status, self.failure, Trace::new(tracing));
         let mut instance = Instance { status, failure, root, units: Units::default(), trace };
         let (mut placed, mut last) = (Vec::new(), WorkId::ROOT);
         for saved in self.work {

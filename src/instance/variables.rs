@@ -6,6 +6,10 @@
 
 use std::sync::Arc;
 
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::unit::Stage;
 use super::{Instance, Library, Unit, WorkId};
 use crate::expr::{Read, Variables};
 use crate::graph::Work;
@@ -33,7 +37,52 @@ impl Variables for View<'_> {
     }
 }
 
+/// One running process or subprocess, with the variables that are its own.
+#[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+#[tsify(rename = "RunningScope")]
+pub struct ScopeView<'a> {
+    /// The trace's `scopeId`. The root is 0.
+    #[tsify(type = "number")]
+    pub id: WorkId,
+    /// The scope that started it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "number", optional)]
+    pub parent_id: Option<WorkId>,
+    /// The subprocess or call activity that runs it, or for the root the process.
+    pub element_id: &'a str,
+    /// The process that its own elements stand in.
+    pub process_id: &'a str,
+    /// That of the nearest multi-instance activity around it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub loop_index: Option<u32>,
+    /// Its own variables, without those of the scopes around it.
+    #[tsify(type = "Record<string, Json>")]
+    pub variables: &'a Object,
+}
+
 impl Instance {
+    /// The root, and every scope that runs inside it.
+    pub fn scopes<'a>(&'a self, library: &'a Library) -> impl Iterator<Item = ScopeView<'a>> {
+        let ids = std::iter::once(WorkId::ROOT).chain(self.units.iter().map(|(id, _)| id));
+        ids.filter(|&id| self.runs_scope(id)).filter_map(move |id| {
+            let (graph, unit) = (library.graph(self.scope(id)?.graph), self.units.get(id));
+            Some(ScopeView {
+                id,
+                parent_id: unit.map(|unit| unit.scope),
+                element_id: unit.map_or(graph.id(), |unit| unit.element_id(library)),
+                process_id: &graph.definition().id,
+                loop_index: self.loop_index(id),
+                variables: self.frames(self.frame_in(id)).next()?.1,
+            })
+        })
+    }
+
+    /// Whether the work `id` runs a scope that has not finished. [`WorkId::ROOT`] always does.
+    pub fn runs_scope(&self, id: WorkId) -> bool {
+        id == WorkId::ROOT || self.units.get(id).is_some_and(|unit| matches!(unit.stage, Stage::Scope | Stage::Undoing))
+    }
+
     /// Every variable that the work `id` can see, outermost first.
     pub fn variables_at(&self, id: WorkId) -> Object {
         self.variables_from(self.frame_at(id))

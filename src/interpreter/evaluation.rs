@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::{Diagnostic, Handle, Signal, TokenId};
+use crate::expr::Budget;
 use crate::graph::{BindingId, Graph, NodeId};
 use crate::value::Value;
 
@@ -96,8 +97,8 @@ impl Fault {
     }
 
     /// The fault of a run that has used up its budget at `node`.
-    pub fn of_budget(graph: &Graph, node: NodeId) -> Box<Self> {
-        let limit = crate::limits::VISITS_WITHOUT_WAITING;
+    pub fn of_budget(graph: &Graph, node: NodeId, budget: &Budget) -> Box<Self> {
+        let limit = budget.visits();
         let predicate =
             format!("was reached past the limit of {limit} steps without waiting. The process may loop for ever.");
         Self::at(graph, node, FaultCode::LimitExceeded, &predicate)

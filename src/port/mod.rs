@@ -2,11 +2,13 @@
 
 mod answer;
 mod bound_work;
+mod describe;
 mod reader;
 mod request;
 
 pub use answer::Answer;
 pub use bound_work::bound_work_json;
+pub(crate) use describe::describe;
 pub use reader::Reader;
 use request::{Event, Request, SnapshotWork};
 

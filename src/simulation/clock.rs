@@ -2,7 +2,7 @@
 
 use super::Simulation;
 use super::waits::Address;
-use crate::expr::Budget;
+
 use crate::limits::TIMERS_IN_ONE_ADVANCE;
 use crate::time::{Instant, Period};
 use crate::value::Object;
@@ -69,7 +69,7 @@ impl Simulation {
         self.runtime.now = self.now().max(next.as_ref().map_or(target, |(due, _)| *due));
         self.mailbox.expire(self.now());
         let Some((_, timer)) = next else { return Ok(false) };
-        self.runtime.budget = Budget::default();
+        self.runtime.renew();
         match timer {
             // Its process was checked when the timer was chosen.
             Timer::Start(listener) => drop(self.start_by(listener, Object::new(), None)),

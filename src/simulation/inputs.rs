@@ -42,6 +42,17 @@ impl Simulation {
         self.input(|simulation| simulation.activate(run, |activation| activation.set_variables(work, variables))?)
     }
 
+    /// Sets variables as an element of a running scope would.
+    pub fn set_scope_variables(&mut self, run: RunId, scope: WorkId, variables: Object) -> Result<(), Error> {
+        if !self.runs.get(run)?.runs_scope(scope) {
+            return Err(Error::new(
+                ErrorCode::NotFound,
+                format!("The instance has no running scope {}.", u64::from(scope)),
+            ));
+        }
+        self.input(|simulation| simulation.activate(run, |activation| activation.set_variables(scope, variables))?)
+    }
+
     /// Every variable that a task, or the work of an incident, can see.
     pub fn variables_at(&mut self, run: RunId, at: Selector) -> Result<Object, Error> {
         let work = self.find(run, at, Wanted::TaskOrIncident)?;

@@ -5,7 +5,6 @@ use std::collections::VecDeque;
 use super::waits::Address;
 use super::{RunId, Simulation};
 use crate::instance::{IncidentCode, WorkId};
-use crate::limits::VISITS_WITHOUT_WAITING;
 
 /// A task that has opened. Complete it, throw an error from it, [`fail`](Simulation::fail) it, or leave it open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,17 +35,17 @@ impl Simulation {
     ///
     /// Handlers that never let a process wait would run for ever, so past the limit on steps a task gets an incident.
     pub fn next_job(&mut self) -> Option<Job> {
+        let limit = self.options.step_limit;
         while let Some(Address { run, work }) = self.jobs.queue.pop_front() {
             let Some(class) = self.runs.get(run).ok().and_then(|it| it.task_class(&self.library, work)) else {
                 continue;
             };
-            if self.jobs.streak < VISITS_WITHOUT_WAITING {
+            if self.jobs.streak < limit {
                 self.jobs.streak += 1;
                 return Some(Job { run, work, class });
             }
-            let predicate = format!(
-                "opened past the limit of {VISITS_WITHOUT_WAITING} tasks without waiting. The process may loop for ever."
-            );
+            let predicate =
+                format!("opened past the limit of {limit} tasks without waiting. The process may loop for ever.");
             let _ = self.activate(run, |activation| activation.hold(work, IncidentCode::LimitExceeded, &predicate));
         }
         self.jobs.streak = 0;

@@ -43,7 +43,8 @@ use waits::{Address, Waits};
 
 use crate::expr::Budget;
 use crate::graph::Mode;
-use crate::instance::{Activation, Effect, Instance, Library, Runtime, Subscription};
+use crate::instance::{Activation, Effect, Instance, Library, Runtime, Subscription, Tracing};
+use crate::limits::VISITS_WITHOUT_WAITING;
 use crate::time::Instant;
 use crate::{Error, Model};
 
@@ -57,15 +58,17 @@ pub struct Options {
     pub now: Instant,
     /// Whether what the model leaves open is refused, or becomes an open task.
     pub mode: Mode,
-    /// Whether instances keep a trace.
-    pub trace: bool,
+    /// How much instances record.
+    pub trace: Tracing,
+    /// The element visits without waiting, and the jobs in a row, after which a process gets an incident.
+    pub step_limit: u32,
     /// Whether each task that opens is also queued for [`next_job`](Simulation::next_job).
     pub jobs: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { now: EPOCH, mode: Mode::Strict, trace: true, jobs: false }
+        Self { now: EPOCH, mode: Mode::Strict, trace: Tracing::Steps, step_limit: VISITS_WITHOUT_WAITING, jobs: false }
     }
 }
 
@@ -135,7 +138,7 @@ impl Simulation {
         Ok(Self {
             starts: Starts::new(&library, options.now)?,
             library,
-            runtime: Runtime::new(options.now),
+            runtime: Runtime::new(options.now, Budget::of_visits(options.step_limit)),
             options,
             runs: Runs::default(),
             waits: Waits::default(),
@@ -149,7 +152,7 @@ impl Simulation {
 
     /// Takes one input from outside to rest. Having waited for it, the instances get a fresh budget.
     fn input<T>(&mut self, input: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
-        self.runtime.budget = Budget::default();
+        self.runtime.renew();
         let outcome = input(self)?;
         self.settle();
         Ok(outcome)

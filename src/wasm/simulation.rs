@@ -4,18 +4,17 @@ use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
+use super::headroom;
 use super::model::RawModel;
 use super::shown::Shown;
 use crate::graph::Mode;
-use crate::instance::{BusinessError, Completion, Selector, TaskView, Wanted};
+use crate::instance::{BusinessError, Completion, Selector, TaskView, Tracing, Wanted};
 use crate::json::write;
+use crate::limits::VISITS_WITHOUT_WAITING;
 use crate::simulation::{EPOCH, Job, MessageDisposition, Options, RunId, Simulation, Start};
 use crate::time::{Instant, Period};
 use crate::value::{Object, Value};
 use crate::{Error, ErrorCode};
-
-/// The trace crosses in pages, since a long one is more than a JavaScript string can hold.
-const TRACE_PAGE: usize = 50_000;
 
 #[wasm_bindgen]
 pub struct RawSimulation {
@@ -33,6 +32,13 @@ pub enum RawWanted {
     Incident,
     TaskOrIncident,
     Event,
+}
+
+#[wasm_bindgen]
+pub enum RawTracing {
+    Off,
+    Steps,
+    Port,
 }
 
 /// A task, with what decides which handler takes it.
@@ -58,15 +64,20 @@ impl RawSimulation {
         saved: Option<String>,
         now: &str,
         sketch: bool,
-        trace: bool,
+        trace: RawTracing,
+        step_limit: Option<u32>,
         jobs: bool,
     ) -> Result<Self, Error> {
-        let options = Options {
-            now: time(now)?.unwrap_or(EPOCH),
-            mode: if sketch { Mode::Sketch } else { Mode::Strict },
-            trace,
-            jobs,
+        let trace = match trace {
+            RawTracing::Off => Tracing::Off,
+            RawTracing::Steps => Tracing::Steps,
+            RawTracing::Port => Tracing::Port,
         };
+        let (now, mode) = (time(now)?.unwrap_or(EPOCH), if sketch { Mode::Sketch } else { Mode::Strict });
+        if step_limit.is_some_and(|limit| limit > VISITS_WITHOUT_WAITING) {
+            return Err(invalid(&format!("The stepLimit may be at most {VISITS_WITHOUT_WAITING}.")));
+        }
+        let options = Options { now, mode, trace, step_limit: step_limit.unwrap_or(VISITS_WITHOUT_WAITING), jobs };
         let simulation = match saved {
             Some(json) => Simulation::restore(&model.0, &json, options)?,
             None => Simulation::new(&model.0, options)?,
@@ -85,6 +96,7 @@ impl RawSimulation {
         id: Option<String>,
         at: Option<String>,
     ) -> Result<u32, Error> {
+        headroom::keep();
         Ok(self.simulation.start(process, object(variables)?, Start { id: id.as_deref(), at: at.as_deref() })?.0)
     }
 
@@ -128,6 +140,7 @@ impl RawSimulation {
 
     #[wasm_bindgen(js_name = advanceOnce)]
     pub fn advance_once(&mut self) -> Result<bool, Error> {
+        headroom::keep();
         self.simulation.advance_once(self.target)
     }
 
@@ -170,9 +183,18 @@ impl RawSimulation {
         Ok(write(&self.simulation.instance(RunId(run))?.incidents(self.simulation.library()).collect::<Vec<_>>()))
     }
 
-    pub fn trace(&self, run: u32, from: usize) -> Result<String, Error> {
+    pub fn scopes(&self, run: u32) -> Result<String, Error> {
+        Ok(write(&self.simulation.instance(RunId(run))?.scopes(self.simulation.library()).collect::<Vec<_>>()))
+    }
+
+    #[wasm_bindgen(js_name = traceLength)]
+    pub fn trace_length(&self, run: u32) -> Result<usize, Error> {
+        Ok(self.simulation.instance(RunId(run))?.trace_len())
+    }
+
+    pub fn trace(&self, run: u32, from: usize, count: usize) -> Result<String, Error> {
         let events = self.simulation.instance(RunId(run))?.trace(self.simulation.library(), from);
-        Ok(write(&events.take(TRACE_PAGE).collect::<Vec<_>>()))
+        Ok(write(&events.take(count).collect::<Vec<_>>()))
     }
 
     pub fn explain(&self, run: u32) -> Result<String, Error> {
@@ -237,6 +259,11 @@ impl RawSimulation {
         self.simulation.set_variables(RunId(run), work.map(by_number), object(variables)?)
     }
 
+    #[wasm_bindgen(js_name = setScopeVariables)]
+    pub fn set_scope_variables(&mut self, run: u32, scope: f64, variables: Option<String>) -> Result<(), Error> {
+        self.simulation.set_scope_variables(RunId(run), (scope as u64).into(), object(variables)?)
+    }
+
     pub fn resolve(
         &mut self,
         run: u32,
@@ -252,6 +279,7 @@ impl RawSimulation {
     /// Takes the next job, and gives its class, or -1 if there is none.
     #[wasm_bindgen(js_name = nextJob)]
     pub fn next_job(&mut self) -> i32 {
+        headroom::keep();
         self.job = self.simulation.next_job();
         self.job.map_or(-1, |job| job.class as i32)
     }

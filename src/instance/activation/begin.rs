@@ -166,7 +166,7 @@ impl Activation<'_> {
             return Err(site.fault(FaultCode::LimitExceeded, &predicate));
         }
         if self.runtime.budget.is_spent() {
-            return Err(Fault::of_budget(site.graph, site.unit.node).into());
+            return Err(Fault::of_budget(site.graph, site.unit.node, &self.runtime.budget).into());
         }
         Ok(())
     }
@@ -192,7 +192,9 @@ impl Activation<'_> {
         for (_, &inner) in child.units.0.iter() {
             self.instance.units.get_mut(inner).into_iter().for_each(|unit| unit.scope = id);
         }
-        self.instance.units.get_mut(id).into_iter().zip([locals]).for_each(|(unit, locals)| unit.locals = locals);
+        if let Some(unit) = self.instance.units.get_mut(id) {
+            unit.locals = locals;
+        }
         self.enter(id, child, Stage::Undoing, Entry::Compensate);
     }
 
@@ -201,12 +203,9 @@ impl Activation<'_> {
         unit.child = Some(child);
         let pending = std::mem::replace(&mut unit.stage, stage);
         if let Err(error) = self.start_scope(id, entry) {
-            self.instance
-                .units
-                .get_mut(id)
-                .into_iter()
-                .zip([pending])
-                .for_each(|(unit, it)| (unit.child, unit.stage) = (None, it));
+            if let Some(unit) = self.instance.units.get_mut(id) {
+                (unit.child, unit.stage) = (None, pending);
+            }
             self.raise(id, Incident::new(IncidentCode::StartFailed, error.message));
         }
     }

@@ -6,7 +6,7 @@
 use super::{Activation, Item};
 use crate::graph::Work;
 use crate::instance::WorkId;
-use crate::instance::trace::HostEvent;
+use crate::instance::trace_event::HostEvent;
 use crate::instance::unit::Stage;
 use crate::instance::variables::Frame;
 use crate::value::{Object, Value};

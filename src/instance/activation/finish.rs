@@ -113,7 +113,7 @@ impl Activation<'_> {
         let site = self.site(unit, &unit.locals);
         // Instances that start each other have no merge for the interpreter to stop at.
         if self.runtime.budget.is_spent() {
-            return Err(Fault::of_budget(site.graph, unit.node).into());
+            return Err(Fault::of_budget(site.graph, unit.node, &self.runtime.budget).into());
         }
         let names = binding.inputs.iter().filter_map(|input| input.target.first());
         let variables = names.filter_map(|name| Some((name.clone(), unit.locals.get(name)?.clone()))).collect();

@@ -1,7 +1,7 @@
 //! Failures. An incident holds work where it is, so nothing is lost and finished work does not run again.
 
 use super::{Activation, BusinessError, Item};
-use crate::instance::trace::HostEvent;
+use crate::instance::trace_event::HostEvent;
 use crate::instance::unit::{Incident, Stage};
 use crate::instance::{IncidentCode, WorkId};
 use crate::interpreter::catcher_of;

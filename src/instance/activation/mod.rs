@@ -9,12 +9,14 @@ mod finish;
 mod incidents;
 mod mappings;
 mod scopes;
+mod stimulus;
 
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::trace::{HostEvent, Place};
+use super::trace::Place;
+use super::trace_event::HostEvent;
 use super::unit::{Incident, Stage};
 use super::{Effect, Instance, Library, Status, Unit, WorkId};
 use crate::expr::Budget;
@@ -28,8 +30,10 @@ use crate::{Error, ErrorCode};
 pub struct Runtime {
     /// The time on the owner's clock.
     pub now: Instant,
-    /// The steps left before a run that never waits gets an incident. Renew it whenever something has been waited for.
+    /// The steps left before a run that never waits gets an incident.
     pub budget: Budget,
+    /// The most members that one multi-instance activity has started since the budget was renewed.
+    widest: u32,
     /// The last work id given out. Instances that share it share one order of arming.
     pub sequence: u64,
     /// What the activations so far have asked for, for the owner to take.
@@ -91,16 +95,33 @@ pub struct Activation<'a> {
 
 impl Runtime {
     /// A runtime whose clock shows `now`.
-    pub fn new(now: Instant) -> Self {
+    pub fn new(now: Instant, budget: Budget) -> Self {
         Self {
             now,
-            budget: Budget::default(),
+            budget,
+            widest: 0,
             sequence: 0,
             effects: Vec::new(),
             interpreter: Interpreter::default(),
             commands: Vec::new(),
             agenda: VecDeque::new(),
             urgent: VecDeque::new(),
+        }
+    }
+
+    /// Something has been waited for, so the count of steps without waiting starts again.
+    pub fn renew(&mut self) {
+        self.budget.renew();
+        self.widest = 0;
+    }
+
+    /// Width is not a runaway, so each member brings some steps of its own. Only the widest activity counts, or a
+    /// loop around one would never run out.
+    fn admit_member(&mut self, index: u32) {
+        const VISITS_PER_MEMBER: u64 = 12;
+        if index >= self.widest {
+            self.widest = index + 1;
+            self.budget.grant(VISITS_PER_MEMBER * Budget::VISIT);
         }
     }
 }
@@ -156,12 +177,14 @@ impl<'a> Activation<'a> {
         }
     }
 
-    /// Sets variables as the work `id` would: in the nearest scope around it that has each name, else in its root.
+    /// Sets variables as the work `id` would, or an element inside it if it runs a scope: in the nearest scope that has
+    /// each name, else in the root of the process.
     pub fn set_variables(mut self, id: WorkId, variables: Object) -> Result<(), Error> {
         if self.instance.status != Status::Running {
             return Err(Error::new(ErrorCode::InvalidArgument, "The instance has ended, so its variables are final."));
         }
-        self.write(id, self.instance.frame_at(id), variables);
+        let frame = if self.instance.runs_scope(id) { self.instance.frame_in(id) } else { self.instance.frame_at(id) };
+        self.write(id, frame, variables);
         self.settle();
         Ok(())
     }
@@ -199,7 +222,7 @@ impl<'a> Activation<'a> {
             let root = self.instance.root.graph;
             let at_root = (root, WorkId::ROOT, self.library.graph(root).scope_node());
             let (graph, scope, node) = self.instance.units.get(id).map_or(at_root, |it| (it.graph, it.scope, it.node));
-            self.instance.trace.note(Place { graph, scope, now: self.runtime.now }, node, event);
+            self.instance.trace.note(Place { graph, scope, now: self.runtime.now }, node, event());
         }
     }
 }

@@ -1,34 +1,33 @@
 //! The scope tree: calling the interpreter for one scope, and carrying out what it answers.
 
+use super::stimulus::Stimulus;
 use super::{Activation, Completion, Item};
 use crate::Error;
-use crate::graph::{Capabilities, Graph, Work};
-use crate::instance::trace::{HostEvent, Place};
+use crate::graph::{BindingId, Capabilities, Work};
+use crate::instance::trace::Place;
+use crate::instance::trace_event::HostEvent;
 use crate::instance::unit::{Stage, Timer};
 use crate::instance::{Effect, Failure, Status, Unit, WorkId};
 use crate::interpreter::{
-    Command, Continuation, Entry, Evaluation, Fault, Handle, Input, Interpreter, Report, Signal, Snapshot, StartWork,
-    State,
+    Command, Continuation, Entry, Fault, Handle, Input, Report, Signal, Snapshot, StartWork, State,
 };
 use crate::value::Object;
 
-/// One call of the interpreter.
-type Call<'c> =
-    &'c mut dyn for<'i> FnMut(&'i mut Interpreter, &Graph, &mut State, &Snapshot) -> Result<Evaluation<'i>, Error>;
-
 impl Activation<'_> {
     pub(super) fn start_scope(&mut self, scope: WorkId, entry: Entry) -> Result<(), Error> {
-        self.call(scope, None, &mut |interpreter, graph, state, host| interpreter.start(graph, state, host, entry))
+        self.call(scope, None, Stimulus::Start(entry))
     }
 
     /// Tells the scope of some work that it has completed. Only an answer to a question can be refused.
     pub(super) fn try_report(&mut self, id: WorkId, outcomes: &[&str], next_timer: Option<Timer>) -> Result<(), Error> {
         let Some((scope, report)) = self.report_of(id) else { return Ok(()) };
         let is_repeated = |unit: &&Unit| unit.graph(self.library).node(unit.node).repetition().is_some();
-        let mut locals = self.instance.units.get(id).filter(is_repeated).map(|unit| unit.locals.clone());
-        self.call(scope, next_timer.map(|timer| (report.binding, timer)), &mut |interpreter, graph, state, host| {
-            interpreter.on_work_completed(graph, state, host, &report, outcomes, locals.take())
-        })?;
+        let locals = self.instance.units.get(id).filter(is_repeated).map(|unit| unit.locals.clone());
+        self.call(
+            scope,
+            next_timer.map(|timer| (report.binding, timer)),
+            Stimulus::Completed { report, outcomes, locals },
+        )?;
         if self.instance.units.get(id).is_some_and(|unit| !matches!(unit.stage, Stage::Retained)) {
             self.tear_down(id);
         }
@@ -38,19 +37,13 @@ impl Activation<'_> {
     pub(super) fn report_fault(&mut self, id: WorkId, message: &str, code: &str) {
         let Some((scope, report)) = self.report_of(id) else { return };
         self.tear_down(id);
-        let outcome = self.call(scope, None, &mut |interpreter, graph, state, host| {
-            interpreter
-                .on_work_faulted(graph, state, host, &report, message, Some(code))
-                .map(|(evaluation, _)| evaluation)
-        });
+        let outcome = self.call(scope, None, Stimulus::Faulted { report, message, code });
         self.expect_accepted(id, outcome);
     }
 
     pub(super) fn signal_parent(&mut self, id: WorkId, signal: &Signal) {
         let Some((scope, report)) = self.report_of(id) else { return };
-        let outcome = self.call(scope, None, &mut |interpreter, graph, state, host| {
-            interpreter.on_work_signalled(graph, state, host, &report, Some(signal))
-        });
+        let outcome = self.call(scope, None, Stimulus::Signalled { report, signal });
         self.expect_accepted(id, outcome);
     }
 
@@ -121,6 +114,7 @@ impl Activation<'_> {
         (self.instance.status, self.instance.failure) = (status, failure.map(Box::new));
         (self.instance.root.state, self.instance.units) = Default::default();
         self.note(WorkId::ROOT, || HostEvent::InstanceEnded { status });
+        self.instance.trace.close();
         self.runtime.effects.push(Effect::Ended);
     }
 
@@ -133,8 +127,8 @@ impl Activation<'_> {
     fn call(
         &mut self,
         id: WorkId,
-        mut rearmed: Option<(crate::graph::BindingId, Timer)>,
-        call: Call,
+        mut rearmed: Option<(BindingId, Timer)>,
+        mut stimulus: Stimulus,
     ) -> Result<(), Error> {
         let Some(mut state) = self.instance.scope_mut(id).and_then(|scope| scope.state.take()) else { return Ok(()) };
         let Some(scope) = self.instance.scope(id) else { return Ok(()) };
@@ -148,9 +142,15 @@ impl Activation<'_> {
             now: Some(self.runtime.now),
             budget: &self.runtime.budget,
         };
-        let evaluation = call(&mut self.runtime.interpreter, self.library.graph(place.graph), &mut state, &host);
-        self.instance.scope_mut(id).into_iter().zip([state]).for_each(|(scope, state)| scope.state = Some(state));
-        let evaluation = evaluation?;
+        let graph = self.library.graph(place.graph);
+        let answer = stimulus.apply(&mut self.runtime.interpreter, graph, &mut state, &host);
+        if let Some(scope) = self.instance.scope_mut(id) {
+            scope.state = Some(state);
+        }
+        let (evaluation, disposition) = answer?;
+        if self.instance.trace.shows_port() {
+            self.instance.trace.note(place, graph.scope_node(), stimulus.describe(graph, &evaluation, disposition));
+        }
         self.instance.trace.steps(place, evaluation.diagnostics);
         let (continuation, mut commands) = (evaluation.continuation, std::mem::take(&mut self.runtime.commands));
         commands.extend_from_slice(evaluation.commands);
@@ -177,6 +177,7 @@ impl Activation<'_> {
         self.runtime.sequence += 1;
         let id = WorkId::from(self.runtime.sequence);
         let StartWork { binding, node, token, iteration, input, .. } = work;
+        iteration.iter().for_each(|iteration| self.runtime.admit_member(iteration.index));
         let seeds = iteration.iter().flat_map(|it| it.variables(self.library.graph(place.graph)));
         let locals = seeds.map(|(name, value)| (name.clone(), value)).collect();
         let loop_index = iteration.map(|it| it.index).or_else(|| self.instance.loop_index(place.scope));

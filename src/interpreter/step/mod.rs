@@ -123,7 +123,11 @@ impl<'a> Step<'a> {
 
     fn suspend(&mut self, next: Move, node: NodeId) {
         let moves = std::iter::once(next).chain(self.out.agenda.drain(..)).collect();
-        self.raise(At { token: TokenId::SCOPE, node }, Next::Resume(moves), Fault::of_budget(self.graph, node));
+        self.raise(
+            At { token: TokenId::SCOPE, node },
+            Next::Resume(moves),
+            Fault::of_budget(self.graph, node, self.host.budget),
+        );
     }
 
     fn schedule(&mut self, next: Move) {

@@ -1,0 +1,91 @@
+//! The events of a trace, as its readers see them.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::{IncidentCode, Status, WorkId};
+use crate::interpreter::DiagnosticKind;
+use crate::model::ElementType;
+use crate::value::{Object, Value};
+
+/// One thing that has happened. Only a `portCall` can hold the value of a variable.
+#[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct TraceEvent<'a> {
+    /// What it was.
+    #[serde(flatten)]
+    #[tsify(type = "(StepEvent | HostEvent)")]
+    pub detail: Detail<'a>,
+    /// The element or sequence flow, or the process for what concerns the instance as a whole.
+    pub element_id: &'a str,
+    /// That element's label.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<&'a str>,
+    /// The process that the element stands in, which may be a called one.
+    pub process_id: &'a str,
+    /// The running scope that it happened in. The root is 0.
+    #[tsify(type = "number")]
+    pub scope_id: WorkId,
+    /// The time on the clock, in ISO 8601.
+    pub at: String,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+pub enum Detail<'a> {
+    Step(StepEvent),
+    Host(&'a HostEvent),
+}
+
+/// A decision of the interpreter.
+#[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct StepEvent {
+    #[serde(rename = "type")]
+    pub kind: DiagnosticKind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub element_type: Option<ElementType>,
+    /// With the scope, what pairs an `entered` with its `completed` or `cancelled`.
+    pub token_id: u64,
+}
+
+/// Something that the host has done or been told.
+#[derive(Debug, Serialize, Tsify)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum HostEvent {
+    InstanceStarted,
+    InstanceEnded {
+        status: Status,
+    },
+    VariablesSet {
+        #[tsify(type = "string[]")]
+        names: Vec<Arc<str>>,
+    },
+    IncidentRaised {
+        code: IncidentCode,
+        message: String,
+    },
+    IncidentResolved,
+    /// A message or signal has left. One that no catch took, and that started no process, was not `received`.
+    Sent {
+        received: bool,
+    },
+    /// The trace has reached its limit, and records nothing further. The instance runs on.
+    TraceTruncated,
+    /// One call of the interpreter, which only a trace of the port has. The call's own events follow it.
+    PortCall {
+        #[tsify(
+            type = "{ type: \"start\" | \"onWorkCompleted\" | \"onWorkFaulted\" | \"onWorkSignalled\"; [field: string]: Json }"
+        )]
+        event: Object,
+        #[tsify(type = "Continuation")]
+        continuation: Value,
+        #[tsify(type = "Command[]")]
+        commands: Value,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[tsify(type = "Disposition", optional)]
+        disposition: Option<Value>,
+    },
+}
