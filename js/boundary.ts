@@ -43,6 +43,17 @@ export function checkUnicode(value: unknown, name: string): string {
   return text;
 }
 
+/** Null counts as absent, since a host's store may have made one of the other. */
+export function checkOptionalText(value: unknown, name: string): string | undefined {
+  return value === undefined || value === null ? undefined : checkUnicode(value, name);
+}
+
+/** An absent flag is false. */
+export function checkFlag(value: unknown, name: string): boolean {
+  if (value !== undefined && typeof value !== "boolean") throw invalidArgument(name, "a boolean", value);
+  return value === true;
+}
+
 export function checkObject<T>(value: T, name: string): T & object {
   if (typeof value !== "object" || value === null || Array.isArray(value) || value instanceof Promise) {
     throw invalidArgument(name, "an object", value);

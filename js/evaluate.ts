@@ -19,7 +19,8 @@ const compiled = new Map<string, RawExpression>();
 export function evaluate(expression: string, variables: object | VariableReader = {}, options?: EvaluateOptions): Json {
   const host = new Callbacks(typeof variables === "function" ? (variables as VariableReader) : readerOf(variables));
   const now = options?.now === undefined ? undefined : toJson(options.now, "The option now");
-  return JSON.parse(host.serve(() => (compiled.get(expression) ?? compile(expression)).evaluate(host, now))) as Json;
+  const value = host.serve(() => (compiled.get(expression) ?? compile(expression)).evaluate(host, now));
+  return typeof value === "boolean" ? value : (JSON.parse(value) as Json);
 }
 
 function compile(expression: string): RawExpression {

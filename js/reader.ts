@@ -1,6 +1,6 @@
 // The one callback: a host's variables, read by name in the middle of a call.
 
-import { checkObject, cross } from "./boundary.js";
+import { checkObject, checkText, cross } from "./boundary.js";
 import { describe, errorOf, invalidArgument, messageOf, TokenwayError } from "./errors.js";
 import { toJson } from "./json.js";
 
@@ -26,54 +26,54 @@ export function readerOf(variables: object): VariableReader {
 /** What the wasm may ask of a host during one call. */
 export class Callbacks {
   readonly #variables: VariableReader;
-  readonly #liveWork: readonly { handle: unknown; correlation: unknown }[];
-  #failure: TokenwayError | undefined;
+  #failure: { error: unknown } | undefined;
 
-  constructor(variables: VariableReader, liveWork: readonly { handle: unknown; correlation: unknown }[] = []) {
+  constructor(variables: VariableReader) {
     if (typeof variables !== "function") throw invalidArgument("The variable reader", "a function", variables);
     this.#variables = variables;
-    this.#liveWork = liveWork;
   }
 
-  /** Makes the call. If a callback fails, that failure is what is thrown, with its cause. */
+  /** Makes the call. A callback that failed gave it a stand-in, so that failure replaces whatever it decided. */
   serve<T>(call: () => T): T {
     try {
-      return cross(call);
+      const result = cross(call);
+      if (this.#failure === undefined) return result;
     } catch (error) {
-      throw this.#failure ?? error;
+      if (this.#failure === undefined) throw error;
     }
+    throw this.#failure.error;
   }
 
   read(name: string): string | undefined {
+    if (this.#failure) return UNREADABLE;
     try {
       return writeAnswer(this.#variables(name));
     } catch (cause) {
+      // Describing the cause may throw too, and the call must fail even then.
+      this.fail(cause);
       const keepsCode = cause instanceof TokenwayError && ["limit-exceeded", "reentered"].includes(cause.code);
       const message = `The variable reader failed on ${JSON.stringify(name)}. ${messageOf(cause)}`;
-      this.#failure = errorOf({ code: keepsCode ? cause.code : "reader-failed", message }, { cause });
-      throw this.#failure;
+      this.fail(errorOf({ code: keepsCode ? cause.code : "reader-failed", message }, { cause }));
+      return UNREADABLE;
     }
   }
 
-  liveWork(): string {
-    try {
-      return JSON.stringify(this.#liveWork.map(({ handle, correlation }) => ({ handle, correlation })));
-    } catch (cause) {
-      const message = `The snapshot's liveWork must list { handle, correlation } objects. ${messageOf(cause)}`;
-      this.#failure = errorOf({ code: "invalid-argument", message }, { cause });
-      throw this.#failure;
-    }
+  protected fail(error: unknown): void {
+    this.#failure = { error };
   }
 }
 
+const UNREADABLE = "";
+
+/** The value as JSON, with any type hint on a second line. */
 function writeAnswer(answer: unknown): string | undefined {
   if (answer === undefined) return undefined;
   if (typeof answer === "object" && answer !== null) {
-    if ("storedExternally" in answer && answer.storedExternally === true) return '{"storedExternally":true}';
+    if ("storedExternally" in answer && answer.storedExternally === true) return UNREADABLE;
     if ("value" in answer) {
+      const json = toJson(answer.value, "Its value");
       const hint = "typeHint" in answer ? answer.typeHint : undefined;
-      if (hint !== undefined && typeof hint !== "string") throw invalidArgument("Its typeHint", "a string", hint);
-      return `{"value":${toJson(answer.value, "Its value")}${hint ? `,"typeHint":${JSON.stringify(hint)}` : ""}}`;
+      return hint === undefined ? json : `${json}\n${checkText(hint, "Its typeHint")}`;
     }
   }
   if (answer instanceof Promise) {

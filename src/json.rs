@@ -74,17 +74,6 @@ pub(crate) fn format_of(json: &str) -> Option<u32> {
     serde_json::from_str::<Versioned>(json).ok().map(|document| document.format)
 }
 
-/// Why JSON that Tokenway's own bindings wrote was refused. Its line and column would mean nothing to the caller.
-pub(crate) fn cause(error: &serde_json::Error) -> String {
-    let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-    if cause.contains("hex escape") {
-        "some text has a lone surrogate, which is not Unicode".into()
-    } else {
-        cause.into()
-    }
-}
-
 /// A time that a caller gave as ISO 8601 text or as milliseconds since 1970, if it gave one.
 pub(crate) fn instant(value: &Value) -> Result<Option<Instant>, Error> {
     match (value, value.as_i64()) {

@@ -1,6 +1,6 @@
 import { RawDraft, type RawGraph } from "../../pkg/tokenway.js";
 import type { BoundWork, Capability, Definition } from "../../pkg/types.js";
-import { borrow, checkArray, checkObject, checkText, cross } from "../boundary.js";
+import { borrow, checkArray, checkFlag, checkObject, checkText, cross } from "../boundary.js";
 import { invalidArgument } from "../errors.js";
 import { toJson } from "../json.js";
 
@@ -18,7 +18,10 @@ export interface GraphOptions {
   sketch?: boolean;
 }
 
-const raws = new WeakMap<Graph, RawGraph>();
+/** The wasm's side of a graph, and its capabilities in an array that is not frozen, which V8 reads faster. */
+type Resident = { raw: RawGraph; declared: readonly Capability[] };
+
+const residents = new WeakMap<Graph, Resident>();
 
 /** One entry for each piece of work that the outermost scope of `definition` can start. */
 export function boundWorkOf(definition: Definition, options?: GraphOptions): BoundWork[] {
@@ -42,15 +45,14 @@ export function buildGraph(
   );
   const raw = withDraft(definition, capabilities, options, (draft) => draft.build(bindingRefs));
   const graph = { id: definition.id, fingerprint: raw.fingerprint(), capabilities: Object.freeze([...capabilities]) };
-  raws.set(graph, raw);
+  residents.set(graph, { raw, declared: [...capabilities] });
   return Object.freeze(graph);
 }
 
-/** The wasm's side of a graph. */
-export function rawGraphOf(graph: Graph): RawGraph {
-  const raw = raws.get(graph);
-  if (raw === undefined) throw invalidArgument("The graph", "what buildGraph() returned", graph);
-  return raw;
+export function residentOf(graph: Graph): Resident {
+  const resident = residents.get(graph);
+  if (resident === undefined) throw invalidArgument("The graph", "what buildGraph() returned", graph);
+  return resident;
 }
 
 function withDraft<T>(
@@ -61,5 +63,6 @@ function withDraft<T>(
 ): T {
   const names = Array.from(checkArray(capabilities, "The capabilities"), (name) => checkText(name, "Each capability"));
   const json = toJson(checkObject(definition, "The definition"), "The definition");
-  return cross(() => borrow(new RawDraft(json, names, options?.sketch === true), use));
+  const sketch = checkFlag(options?.sketch, "The option sketch");
+  return cross(() => borrow(new RawDraft(json, names, sketch), use));
 }

@@ -1,20 +1,20 @@
 import { pruneState } from "../../pkg/tokenway.js";
 import type { Inspection } from "../../pkg/types.js";
-import { cross } from "../boundary.js";
+import { checkFlag, cross } from "../boundary.js";
 import { describe, errorOf } from "../errors.js";
-import { type Graph, rawGraphOf } from "./graph.js";
+import { type Graph, residentOf } from "./graph.js";
 
 /**
  * Removes what can never influence a decision: consumed tokens, and diagnostics beyond the cap.
  * Late reports for cancelled work are absorbed even with `dropCancelled`.
  */
 export function prune(state: string, options?: { dropCancelled?: boolean }): string {
-  return cross(() => pruneState(checkState(state), options?.dropCancelled === true));
+  return cross(() => pruneState(checkState(state), checkFlag(options?.dropCancelled, "The option dropCancelled")));
 }
 
 /** Spells out every part of a state. */
 export function inspect(graph: Graph, state: string): Inspection {
-  return cross(() => rawGraphOf(graph).inspect(checkState(state)));
+  return cross(() => residentOf(graph).raw.inspect(checkState(state)));
 }
 
 export function checkState(state: unknown): string {

@@ -1,11 +1,12 @@
 // The four entry points.
 
 import type { Capability } from "../../pkg/types.js";
-import { checkArray, checkObject, checkText, cross } from "../boundary.js";
-import { errorOf, messageOf } from "../errors.js";
+import { checkArray, checkFlag, checkObject, checkOptionalText, checkText, checkUnicode, cross } from "../boundary.js";
+import { errorOf } from "../errors.js";
 import { toJson } from "../json.js";
-import { Callbacks, noVariables } from "../reader.js";
-import { rawGraphOf } from "./graph.js";
+import { noVariables } from "../reader.js";
+import { Call, checkHandle, tokenOf } from "./call.js";
+import { residentOf } from "./graph.js";
 import type {
   CatcherRequest,
   CompletedRequest,
@@ -28,79 +29,70 @@ export function rootSnapshot(scopeInstanceId: string, capabilities: readonly Cap
 
 /** The scope is beginning. */
 export function start(request: StartRequest): Evaluation {
-  const { state, host, startElementId, fromElementId, compensate } = checkObject(request, "The request");
-  const { scopeInstanceId, invocationCorrelation } = checkObject(host, "The host snapshot");
-  checkText(scopeInstanceId, "The snapshot's scopeInstanceId");
-  const event = { event: "start", scopeInstanceId, invocationCorrelation, startElementId, fromElementId, compensate };
-  return step(request, state === undefined || state === null ? undefined : checkState(state), event);
+  const { raw, call } = open(request);
+  const { scopeInstanceId, invocationCorrelation = {} } = request.host;
+  const scope = checkUnicode(scopeInstanceId, "The snapshot's scopeInstanceId");
+  const state = request.state === undefined || request.state === null ? undefined : checkState(request.state);
+  const at = checkOptionalText(request.startElementId, "The startElementId");
+  const from = checkOptionalText(request.fromElementId, "The fromElementId");
+  const { startElementId } = checkObject(invocationCorrelation, "The snapshot's invocationCorrelation");
+  const hint = checkOptionalText(startElementId, "The hint in the snapshot's invocationCorrelation");
+  call.compensate = checkFlag(request.compensate, "The option compensate");
+  return call.evaluate(() => raw.start(call, scope, state, at, from, hint));
 }
 
 /** Work has finished. */
 export function onWorkCompleted(request: CompletedRequest): Evaluation {
-  const event = reportOf(request, "completed");
-  if (request.outcomes !== undefined && checkArray(request.outcomes, "The outcomes").length > 0) {
-    event.outcomes = request.outcomes;
-  }
-  if (request.locals !== undefined) event.locals = toJson(checkObject(request.locals, "The locals"), "The locals");
-  return step(request, checkState(request.state), event);
+  const { raw, call, state, bindingRef, token } = openReport(request);
+  const { outcomes, locals } = request;
+  const names = outcomes === undefined ? undefined : checkOutcomes(outcomes);
+  const json = locals === undefined ? undefined : toJson(checkObject(locals, "The locals"), "The locals");
+  return call.evaluate(() => raw.completed(call, state, bindingRef, token, names, json));
 }
 
 /** Work has failed. */
 export function onWorkFaulted(request: FaultedRequest): FaultEvaluation {
-  const event = reportOf(request, "faulted");
-  event.message = checkText(request.message, "The message");
-  event.errorCode = request.errorCode;
-  return step(request, checkState(request.state), event) as FaultEvaluation;
+  const { raw, call, state, bindingRef, token } = openReport(request);
+  const message = checkText(request.message, "The message");
+  const errorCode = checkOptionalText(request.errorCode, "The errorCode");
+  return call.evaluate(() => raw.faulted(call, state, bindingRef, token, message, errorCode)) as FaultEvaluation;
 }
 
 /** A scope that this one started has signalled outward. */
 export function onWorkSignalled(request: SignalledRequest): Evaluation {
-  const event = reportOf(request, "signalled");
-  event.code = checkText(request.code, "The code");
-  event.payload = request.payload;
-  return step(request, checkState(request.state), event);
+  const { raw, call, state, bindingRef, token } = openReport(request);
+  const code = checkText(request.code, "The code");
+  const payload = toJson(request.payload ?? null, "The payload");
+  return call.evaluate(() => raw.signalled(call, state, bindingRef, token, code, payload));
 }
 
 /** The id of the boundary event or event subprocess that would catch a fault of some work. It changes nothing. */
 export function catcherOf(request: CatcherRequest): string | undefined {
   const { graph, state, correlation, errorCode } = checkObject(request, "The request");
-  return cross(() => rawGraphOf(graph).catcher(checkState(state), write({ correlation, errorCode })));
+  const code = checkOptionalText(errorCode, "The errorCode");
+  return cross(() => residentOf(graph).raw.catcher(checkState(state), tokenOf(correlation), code));
 }
 
-type Event = Record<string, unknown>;
-
-function reportOf(request: WorkReport, event: string): Event {
-  const { bindingRef, handle, correlation, iterationId } = checkObject(request, "The request");
-  checkText(bindingRef, "The bindingRef");
-  checkObject(correlation, "The correlation");
-  return { event, bindingRef, handle, correlation, iterationId };
+function open(request: PortRequest) {
+  const { raw, declared } = residentOf(checkObject(request, "The request").graph);
+  return { raw, call: new Call(request, declared) };
 }
 
-function step({ graph, host, prune }: PortRequest, state: string | undefined, event: Event): Evaluation {
-  const raw = rawGraphOf(graph);
-  const { hasEnclosingScope, liveWork, variables, capabilities, now } = checkObject(host, "The host snapshot");
-  const callbacks = new Callbacks(variables, checkArray(liveWork, "The snapshot's liveWork"));
-  if (prune) event.prune = true;
-  if (hasEnclosingScope) event.hasEnclosingScope = true;
-  if (now !== undefined) event.now = now;
-  if (!isSameList(checkArray(capabilities, "The snapshot's capabilities"), graph.capabilities)) {
-    event.capabilities = capabilities;
-  }
-  const answer = callbacks.serve(() => raw.step(state, write(event), callbacks));
-  const lineBreak = answer.indexOf("\n");
-  const evaluation = JSON.parse(answer.slice(0, lineBreak)) as Evaluation;
-  evaluation.state = answer.slice(lineBreak + 1);
-  return evaluation;
+function openReport(request: WorkReport) {
+  const { raw, call } = open(request);
+  const { state, bindingRef, handle, correlation } = request;
+  const iterationId = checkOptionalText(request.iterationId, "The iterationId");
+  const token = tokenOf(correlation);
+  if (checkText(bindingRef, "The bindingRef") !== correlation.bindingRef) throw mismatch("the work", bindingRef);
+  if (iterationId !== undefined && iterationId !== correlation.tokenId) throw mismatch("the iteration", iterationId);
+  call.handle = checkHandle(handle);
+  return { raw, call, state: checkState(state), bindingRef, token };
 }
 
-function isSameList(a: readonly unknown[], b: readonly unknown[]): boolean {
-  return a.length === b.length && a.every((item, index) => item === b[index]);
+function checkOutcomes(outcomes: readonly string[]): string[] {
+  return Array.from(checkArray(outcomes, "The outcomes"), (name) => checkUnicode(name, "Each outcome"));
 }
 
-function write(event: Event): string {
-  try {
-    return JSON.stringify(event);
-  } catch (cause) {
-    throw errorOf({ code: "invalid-argument", message: `The request must be JSON. ${messageOf(cause)}` }, { cause });
-  }
+function mismatch(noun: string, name: string) {
+  return errorOf({ code: "unknown-work", message: `The correlation is not that of ${noun} ${JSON.stringify(name)}.` });
 }

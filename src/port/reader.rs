@@ -2,10 +2,6 @@
 
 use std::cell::RefCell;
 
-use serde::Deserialize;
-use serde_json::value::RawValue;
-
-use super::Callbacks;
 use crate::expr::{Read, Variables};
 use crate::value::{Object, Value};
 use crate::{Error, ErrorCode};
@@ -13,45 +9,54 @@ use crate::{Error, ErrorCode};
 /// The hint for a whole number. The other hint that Tokenway knows, `any`, asks nothing of a value.
 const INTEGER: &str = "integer";
 
+/// What a host says of one variable.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reply {
+    /// There is no such variable.
+    Missing,
+    /// It exists, but cannot be read.
+    StoredExternally,
+    /// It has a value, which may be null.
+    Value {
+        /// The value.
+        json: String,
+        /// The host's name for its type.
+        type_hint: Option<String>,
+    },
+}
+
 /// A host's variables for the length of one call, in which each value crosses at most once.
 pub struct Reader<'a> {
-    host: &'a dyn Callbacks,
+    host: &'a dyn Fn(&str) -> Reply,
     known: RefCell<Object>,
     failure: RefCell<Option<Error>>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Reply<'a> {
-    #[serde(borrow)]
-    value: Option<&'a RawValue>,
-    type_hint: Option<String>,
-    #[serde(default)]
-    stored_externally: bool,
-}
-
 impl<'a> Reader<'a> {
-    /// Reads through `host`.
-    pub fn new(host: &'a dyn Callbacks) -> Self {
-        Self { host, known: RefCell::default(), failure: RefCell::default() }
-    }
-
-    /// The first failure of the host's reader. After one, every read was answered as unreadable.
-    pub fn finish(self) -> Result<(), Error> {
-        self.failure.into_inner().map_or(Ok(()), Err)
+    /// Lends `call` the variables of `host`.
+    ///
+    /// A reply that cannot be used reads as unreadable, and then replaces whatever `call` made of that.
+    pub fn serve<T>(
+        host: &'a dyn Fn(&str) -> Reply,
+        call: impl FnOnce(&dyn Variables) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let reader = Self { host, known: RefCell::default(), failure: RefCell::default() };
+        let result = call(&reader);
+        reader.failure.into_inner().map_or(result, Err)
     }
 
     fn ask(&self, name: &str) -> Result<Read, Error> {
-        let Some(json) = self.host.read(name)? else { return Ok(Read::Missing) };
+        let (json, type_hint) = match (self.host)(name) {
+            Reply::Missing => return Ok(Read::Missing),
+            Reply::StoredExternally => return Ok(Read::StoredExternally),
+            Reply::Value { json, type_hint } => (json, type_hint),
+        };
         let failed = |code, cause: &str| Error::new(code, format!("The variable {name:?} cannot be read. {cause}"));
-        let reply: Reply = serde_json::from_str(&json)
-            .map_err(|cause| failed(ErrorCode::ReaderFailed, &crate::json::cause(&cause)))?;
-        if reply.stored_externally {
-            return Ok(Read::StoredExternally);
-        }
-        let value = Value::from_json(reply.value.map_or("null", RawValue::get))
-            .map_err(|error| failed(error.code, &error.message))?;
-        if reply.type_hint.as_deref() == Some(INTEGER) && value != Value::Null && value.as_i64().is_none() {
+        let value = Value::from_json(&json).map_err(|error| match error.code {
+            ErrorCode::LimitExceeded => failed(error.code, &error.message),
+            _ => failed(ErrorCode::ReaderFailed, &error.message),
+        })?;
+        if type_hint.as_deref() == Some(INTEGER) && !matches!(value, Value::Null) && value.as_i64().is_none() {
             return Err(failed(ErrorCode::ReaderFailed, "Its type hint is \"integer\", but it is not a whole number."));
         }
         self.known.borrow_mut().insert(name, value.clone());

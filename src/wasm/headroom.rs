@@ -6,6 +6,7 @@
 use std::cell::Cell;
 
 const PAGE_BYTES: usize = 64 * 1024;
+const BYTES_PER_INPUT_BYTE: usize = 4;
 
 thread_local! {
     static PAGES: Cell<usize> = const { Cell::new(0) };
@@ -15,10 +16,20 @@ thread_local! {
 pub fn keep() {
     let pages = core::arch::wasm32::memory_size::<0>();
     if PAGES.replace(pages) != pages {
-        // What the allocator obtains for this stays with it. If there is no more to be had, there is no harm done.
-        let mut block = Vec::<u8>::new();
-        let _ = block.try_reserve_exact(pages / 8 * PAGE_BYTES);
-        std::hint::black_box(block);
+        reserve(pages / 8 * PAGE_BYTES);
         PAGES.set(core::arch::wasm32::memory_size::<0>());
     }
+}
+
+/// Obtains in one step about what reading a document of `input_bytes` will allocate.
+pub fn for_reading(input_bytes: usize) {
+    reserve(input_bytes.saturating_mul(BYTES_PER_INPUT_BYTE));
+    keep();
+}
+
+/// What the allocator obtains for this stays with it. If there is no more to be had, there is no harm done.
+fn reserve(bytes: usize) {
+    let mut block = Vec::<u8>::new();
+    let _ = block.try_reserve_exact(bytes);
+    std::hint::black_box(block);
 }

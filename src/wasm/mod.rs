@@ -3,9 +3,11 @@
 //! Hot calls pass JSON text and numbers; cold ones return objects. Every failure is thrown as the data of an
 //! [`Error`], which `js/errors.ts` turns into a `TokenwayError`.
 
+mod call;
 mod headroom;
 mod model;
 mod port;
+mod reader;
 mod shown;
 mod simulation;
 

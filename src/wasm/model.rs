@@ -4,9 +4,10 @@ use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use super::port::Host;
+use super::headroom;
+use super::reader::Host;
 use super::to_object;
-use crate::expr::{Budget, Environment, Expression};
+use crate::expr::{Budget, Environment, Expression, Variables};
 use crate::model::Definition;
 use crate::port::Reader;
 use crate::value::Value;
@@ -35,11 +36,13 @@ impl RawModel {
 
     #[wasm_bindgen(js_name = addXml)]
     pub fn add_xml(&mut self, text: &str) -> Result<(), Error> {
+        headroom::for_reading(text.len());
         self.0.add_xml(text)
     }
 
     #[wasm_bindgen(js_name = addDefinition)]
     pub fn add_definition(&mut self, json: &str) -> Result<(), Error> {
+        headroom::for_reading(json.len());
         self.0.add_definition(Definition::from_json(json)?)
     }
 
@@ -82,11 +85,15 @@ impl RawExpression {
         }
     }
 
-    pub fn evaluate(&self, host: &Host, now: Option<String>) -> Result<String, Error> {
+    /// The value as JSON, or a boolean as itself, which spares a condition the crossing of a string.
+    #[wasm_bindgen(unchecked_return_type = "string | boolean")]
+    pub fn evaluate(&self, host: &Host, now: Option<String>) -> Result<JsValue, Error> {
         let now = now.map(|json| crate::json::instant(&Value::from_json(&json)?)).transpose()?.flatten();
-        let variables = Reader::new(host);
-        let value = self.0.evaluate(&Environment { variables: &variables, now, budget: &Budget::default() });
-        variables.finish()?;
-        Ok(value?.to_string())
+        let evaluate =
+            |variables: &dyn Variables| self.0.evaluate(&Environment { variables, now, budget: &Budget::default() });
+        Ok(match Reader::serve(&|name| host.reply(name), evaluate)? {
+            Value::Bool(holds) => holds.into(),
+            other => crate::json::write(&other).into(),
+        })
     }
 }

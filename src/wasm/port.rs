@@ -4,40 +4,15 @@ use std::sync::Arc;
 
 use wasm_bindgen::prelude::*;
 
+use super::call::Call;
+use super::headroom;
 use super::to_object;
+use crate::Error;
 use crate::graph::{Capabilities, Capability, Draft, Graph, Mode};
-use crate::interpreter::{Prune, State};
+use crate::interpreter::{Prune, State, catcher_of};
 use crate::model::Definition;
-use crate::port::{self, Callbacks};
-use crate::{Error, ErrorCode};
-
-#[wasm_bindgen]
-extern "C" {
-    /// The callbacks of one call. What they throw is caught, since unwinding through Rust would leak its borrows.
-    #[wasm_bindgen(typescript_type = "{ read(name: string): string | undefined; liveWork(): string }")]
-    pub type Host;
-
-    #[wasm_bindgen(method, catch, js_name = read)]
-    fn read_json(this: &Host, name: &str) -> Result<Option<String>, JsValue>;
-
-    #[wasm_bindgen(method, catch, js_name = liveWork)]
-    fn live_work_json(this: &Host) -> Result<String, JsValue>;
-}
-
-impl Callbacks for Host {
-    fn read(&self, name: &str) -> Result<Option<String>, Error> {
-        self.read_json(name).map_err(callback_failed)
-    }
-
-    fn live_work(&self) -> Result<String, Error> {
-        self.live_work_json().map_err(callback_failed)
-    }
-}
-
-fn callback_failed(thrown: JsValue) -> Error {
-    let message = thrown.dyn_ref::<js_sys::Error>().map(|error| String::from(error.message()));
-    Error::new(ErrorCode::ReaderFailed, message.unwrap_or_else(|| "A callback of the host failed.".to_owned()))
-}
+use crate::port::{self, Beginning, Event};
+use crate::value::{Object, Value};
 
 #[wasm_bindgen]
 pub struct RawDraft(Draft);
@@ -46,6 +21,7 @@ pub struct RawDraft(Draft);
 impl RawDraft {
     #[wasm_bindgen(constructor)]
     pub fn new(definition: &str, capabilities: Vec<String>, sketch: bool) -> Result<Self, Error> {
+        headroom::for_reading(definition.len());
         let capabilities = Capabilities::from_names(capabilities.iter().map(String::as_str))?;
         let mode = if sketch { Mode::Sketch } else { Mode::Strict };
         Draft::new(Definition::from_json(definition)?, capabilities, mode).map(Self)
@@ -69,20 +45,76 @@ impl RawDraft {
 #[wasm_bindgen]
 pub struct RawGraph(Arc<Graph>);
 
+/// Each entry point returns the next state, and hands the rest of its answer to `call`.
 #[wasm_bindgen]
 impl RawGraph {
     pub fn fingerprint(&self) -> String {
         self.0.fingerprint().to_owned()
     }
 
-    /// The evaluation, a line break, and the state: one string crosses for less than two.
-    pub fn step(&self, state: Option<String>, request: &str, host: &Host) -> Result<String, Error> {
-        let answer = port::step(&self.0, state.as_deref(), request, host)?;
-        Ok([answer.evaluation, answer.state].join("\n"))
+    pub fn start(
+        &self,
+        call: &Call,
+        scope_instance_id: &str,
+        state: Option<String>,
+        start_element_id: Option<String>,
+        from_element_id: Option<String>,
+        hint: Option<String>,
+    ) -> Result<String, Error> {
+        let beginning = Beginning {
+            start_element_id: start_element_id.as_deref(),
+            from_element_id: from_element_id.as_deref(),
+            compensate: call.compensate(),
+            hint: hint.as_deref(),
+        };
+        call.step(&self.0, scope_instance_id, state.as_deref(), Event::Start(beginning))
     }
 
-    pub fn catcher(&self, state: &str, request: &str) -> Result<Option<String>, Error> {
-        Ok(port::catcher(&self.0, state, request)?.map(str::to_owned))
+    pub fn completed(
+        &self,
+        call: &Call,
+        state: &str,
+        binding_ref: &str,
+        token: f64,
+        outcomes: Option<Vec<String>>,
+        locals: Option<String>,
+    ) -> Result<String, Error> {
+        let outcomes: &Vec<_> = &outcomes.iter().flatten().map(String::as_str).collect();
+        let locals = locals.as_deref().map(Object::from_json).transpose()?;
+        let work = call.work(binding_ref, token);
+        call.step(&self.0, "", Some(state), Event::Completed { work, outcomes, locals })
+    }
+
+    pub fn faulted(
+        &self,
+        call: &Call,
+        state: &str,
+        binding_ref: &str,
+        token: f64,
+        message: &str,
+        error_code: Option<String>,
+    ) -> Result<String, Error> {
+        let (work, error_code) = (call.work(binding_ref, token), error_code.as_deref());
+        call.step(&self.0, "", Some(state), Event::Faulted { work, message, error_code })
+    }
+
+    pub fn signalled(
+        &self,
+        call: &Call,
+        state: &str,
+        binding_ref: &str,
+        token: f64,
+        code: &str,
+        payload: &str,
+    ) -> Result<String, Error> {
+        let (work, payload) = (call.work(binding_ref, token), &Value::from_json(payload)?);
+        call.step(&self.0, "", Some(state), Event::Signalled { work, code, payload })
+    }
+
+    pub fn catcher(&self, state: &str, token: f64, error_code: Option<String>) -> Result<Option<String>, Error> {
+        let state = State::from_json(&self.0, state)?;
+        let catcher = catcher_of(&self.0, &state, (token as u64).into(), error_code.as_deref());
+        Ok(catcher.map(|node| self.0.id_of(node).to_owned()))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Inspection")]

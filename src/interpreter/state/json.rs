@@ -104,7 +104,7 @@ impl Stored<'_> {
         if stored.format != FORMAT {
             return Err(other_format(stored.format));
         }
-        let is_as_written = json.rfind(CHECK).is_some_and(|end| checksum(&json[..end]) == stored.check);
+        let is_as_written = json.rsplit_once(',').is_some_and(|(unsealed, _)| checksum(unsealed) == stored.check);
         // A JSON column or a pretty-printer may respace or reorder the text and lose nothing.
         if is_as_written || checksum(&stored.unsealed()) == stored.check {
             return Ok(stored);

@@ -1,0 +1,129 @@
+//! An event, from names to what the interpreter takes.
+
+use crate::graph::Graph;
+use crate::interpreter::{COMPENSATE_SIGNAL, ESCALATION_SIGNAL, Entry, Handle, Report, Signal, TokenId};
+use crate::model::ScopeKind;
+use crate::value::{Object, Value};
+use crate::{Error, ErrorCode};
+
+/// One of the four things that a host can tell a scope.
+#[derive(Clone, Debug)]
+pub enum Event<'a> {
+    /// The scope is beginning.
+    Start(Beginning<'a>),
+    /// Work has finished.
+    Completed {
+        /// That work.
+        work: Work<'a>,
+        /// Names that select flows, or that answer a decision.
+        outcomes: &'a [&'a str],
+        /// An iteration's own variables.
+        locals: Option<Object>,
+    },
+    /// Work has failed.
+    Faulted {
+        /// That work.
+        work: Work<'a>,
+        /// The cause, for people.
+        message: &'a str,
+        /// Without it, the model decides which error this is.
+        error_code: Option<&'a str>,
+    },
+    /// A scope that this one started has signalled outward.
+    Signalled {
+        /// The work that started that scope.
+        work: Work<'a>,
+        /// The code of its `signalEnclosingScope` command.
+        code: &'a str,
+        /// The payload of that command.
+        payload: &'a Value,
+    },
+}
+
+/// Where a scope begins. Give at most one of the first three.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Beginning<'a> {
+    /// The start event whose trigger has occurred.
+    pub start_element_id: Option<&'a str>,
+    /// Any element in the flow, to begin there with one token.
+    pub from_element_id: Option<&'a str>,
+    /// Enter a finished subprocess again, to undo what it did.
+    pub compensate: bool,
+    /// The start element hint of the work that started this scope.
+    pub hint: Option<&'a str>,
+}
+
+/// Names the work that an event is about.
+#[derive(Clone, Debug)]
+pub struct Work<'a> {
+    /// The binding that it was started under.
+    pub binding_ref: &'a str,
+    /// The token that it was started for.
+    pub token: TokenId,
+    /// The handle that the host gave it.
+    pub handle: Handle,
+}
+
+impl Beginning<'_> {
+    pub(super) fn entry(self, graph: &Graph) -> Result<Entry, Error> {
+        let find = |id: &str| {
+            let message = || format!("{} has no element {id:?} to start at.", graph.describe(graph.scope_node()));
+            graph.find_node(id).ok_or_else(|| Error::new(ErrorCode::InvalidStart, message()).at_element(id, None))
+        };
+        let hint = self.hint.filter(|_| graph.scope().kind == ScopeKind::EventSubProcess);
+        match (self.start_element_id, self.from_element_id, self.compensate) {
+            (named, None, false) => named.or(hint).map_or(Ok(Entry::Default), |id| find(id).map(Entry::Trigger)),
+            (None, Some(id), false) => find(id).map(Entry::Element),
+            (None, None, true) => Ok(Entry::Compensate),
+            _ => {
+                let message = "A start takes only one of startElementId, fromElementId and compensate.";
+                Err(Error::new(ErrorCode::InvalidStart, message))
+            }
+        }
+    }
+}
+
+impl Work<'_> {
+    pub(super) fn report(self, graph: &Graph) -> Result<Report, Error> {
+        let Self { binding_ref, token, handle } = self;
+        let unknown =
+            || Error::new(ErrorCode::UnknownWork, format!("No element of {:?} binds {binding_ref:?}.", graph.id()));
+        Ok(Report { binding: graph.find_binding(binding_ref).ok_or_else(unknown)?, token, handle })
+    }
+}
+
+/// The code and the payload that carry `signal` through a host.
+pub(super) fn write_signal(signal: &Signal) -> (&'static str, Object) {
+    let (code, entries) = match signal {
+        Signal::Escalation { code, thrower } => {
+            (ESCALATION_SIGNAL, [("escalationCode", code.clone()), ("elementId", Some(thrower.clone()))])
+        }
+        Signal::Compensate { activity, waiting } => {
+            (COMPENSATE_SIGNAL, [("activityId", activity.clone()), ("tokenId", Some(waiting.to_string().into()))])
+        }
+    };
+    (code, entries.into_iter().map(|(key, text)| (key.into(), text.map_or(Value::Null, Value::Text))).collect())
+}
+
+/// Reads what [`write_signal`] wrote. A code of the host's own is `None`.
+pub(super) fn read_signal(code: &str, payload: &Value) -> Result<Option<Signal>, Error> {
+    let invalid = || {
+        let message = format!("The payload of {code:?} is not the one that signalEnclosingScope carried.");
+        Error::new(ErrorCode::InvalidReport, message)
+    };
+    let text = |key| match payload.as_object().and_then(|payload| payload.get(key)) {
+        Some(Value::Text(text)) => Ok(Some(text.clone())),
+        None | Some(Value::Null) => Ok(None),
+        Some(_) => Err(invalid()),
+    };
+    Ok(match code {
+        ESCALATION_SIGNAL => {
+            Some(Signal::Escalation { code: text("escalationCode")?, thrower: text("elementId")?.ok_or_else(invalid)? })
+        }
+        COMPENSATE_SIGNAL => {
+            let waiting = text("tokenId")?.and_then(|id| id.parse::<u64>().ok()).ok_or_else(invalid)?;
+            Some(Signal::Compensate { activity: text("activityId")?, waiting: waiting.into() })
+        }
+        _ => None,
+    })
+}
