@@ -6,46 +6,51 @@ import { describe, errorOf } from "./errors.js";
 const MAX_DEPTH = 110;
 const MAX_VALUES = 16 * 1024 * 1024;
 
+type Walk = { name: string; values: number };
+
+/** What JSON cannot hold, and the path to it. */
+type Flaw = { found: string; path: string };
+
 /** Writes `value` as JSON. A date becomes ISO text, and a property that is `undefined` is left out. */
 export function toJson(value: unknown, name: string): string {
-  const path: (string | number)[] = [];
-  let count = 0;
+  // For these `String` gives the same text, without the cost of starting `JSON.stringify`.
+  if (typeof value === "boolean" || Number.isFinite(value)) return String(value);
+  const flaw = flawIn(value, 0, { name, values: 0 });
+  if (flaw === undefined) return JSON.stringify(value);
+  const message = `${name} must be JSON, but ${flaw.path.replace(/^\./, "") || "it"} is ${flaw.found}.`;
+  throw errorOf({ code: "invalid-argument", message });
+}
 
-  function refuse(found: string): never {
-    const place = path.map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`)).join("");
-    const message = `${name} must be JSON, but ${place ? `${place.replace(/^\./, "")} is` : "it is"} ${found}.`;
-    throw errorOf({ code: "invalid-argument", message });
+function flawIn(item: unknown, depth: number, walk: Walk): Flaw | undefined {
+  if (++walk.values > MAX_VALUES) throw past(walk, "16 MiB");
+  if (depth > MAX_DEPTH) throw past(walk, "100 levels of nesting, or contains itself");
+  if (item === null || typeof item === "string" || typeof item === "boolean" || Number.isFinite(item)) return undefined;
+  if (typeof item !== "object") return { found: describe(item), path: "" };
+  if ("toJSON" in item && typeof item.toJSON === "function") {
+    if (item instanceof Date && Number.isNaN(item.getTime())) return { found: "an invalid Date", path: "" };
+    const flaw = flawIn(item.toJSON(), depth + 1, walk);
+    return flaw && under(".toJSON()", flaw);
   }
-
-  function check(item: unknown): void {
-    if (++count > MAX_VALUES || path.length > MAX_DEPTH) {
-      const limit =
-        count > MAX_VALUES ? "the limit of 16 MiB" : "the limit of 100 levels of nesting, or contains itself";
-      throw errorOf({ code: "limit-exceeded", message: `${name} is past ${limit}.` });
+  if (Array.isArray(item)) {
+    for (let index = 0; index < item.length; index++) {
+      const flaw = flawIn(item[index], depth + 1, walk);
+      if (flaw) return under(`[${index}]`, flaw);
     }
-    if (item === null || typeof item === "string" || typeof item === "boolean" || Number.isFinite(item)) return;
-    if (typeof item !== "object") refuse(describe(item));
-    if (item instanceof Date && Number.isNaN(item.getTime())) refuse("an invalid Date");
-    if ("toJSON" in item && typeof item.toJSON === "function") {
-      enter("toJSON()", item.toJSON());
-    } else if (Array.isArray(item)) {
-      for (let index = 0; index < item.length; index++) enter(index, item[index]);
-    } else if (Object.prototype.toString.call(item) === "[object Object]") {
-      for (const key of Object.keys(item)) {
-        const member = (item as Record<string, unknown>)[key];
-        if (member !== undefined) enter(key, member);
-      }
-    } else {
-      refuse(describe(item));
-    }
+    return undefined;
   }
-
-  function enter(key: string | number, item: unknown): void {
-    path.push(key);
-    check(item);
-    path.pop();
+  if (Object.prototype.toString.call(item) !== "[object Object]") return { found: describe(item), path: "" };
+  for (const key of Object.keys(item)) {
+    const member = (item as Record<string, unknown>)[key];
+    const flaw = member === undefined ? undefined : flawIn(member, depth + 1, walk);
+    if (flaw) return under(`.${key}`, flaw);
   }
+  return undefined;
+}
 
-  check(value);
-  return JSON.stringify(value);
+function under(step: string, { found, path }: Flaw): Flaw {
+  return { found, path: step + path };
+}
+
+function past({ name }: Walk, limit: string) {
+  return errorOf({ code: "limit-exceeded", message: `${name} is past the limit of ${limit}.` });
 }
