@@ -4,8 +4,6 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh32::xxh32;
 
-use crate::time::Instant;
-use crate::value::Value;
 use crate::{Error, ErrorCode};
 
 /// Writes one of the crate's own types, which are all plain data with text keys.
@@ -72,14 +70,4 @@ pub(crate) fn format_of(json: &str) -> Option<u32> {
         format: u32,
     }
     serde_json::from_str::<Versioned>(json).ok().map(|document| document.format)
-}
-
-/// A time that a caller gave as ISO 8601 text or as milliseconds since 1970, if it gave one.
-pub(crate) fn instant(value: &Value) -> Result<Option<Instant>, Error> {
-    match (value, value.as_i64()) {
-        (Value::Null, _) => Ok(None),
-        (Value::Text(text), _) => Instant::parse(text).map(Some),
-        (_, Some(millis)) => Ok(Some(Instant::from_millis(millis))),
-        _ => Err(Error::new(ErrorCode::InvalidArgument, "A time must be a Date, ISO 8601 text or whole milliseconds.")),
-    }
 }

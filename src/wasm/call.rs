@@ -4,6 +4,7 @@ use js_sys::{Array, JsString};
 use wasm_bindgen::prelude::*;
 
 use super::reader::Host;
+use super::time::time;
 use crate::Error;
 use crate::expr::Budget;
 use crate::graph::{Capabilities, Graph};
@@ -11,8 +12,6 @@ use crate::interpreter::{
     Command, Continuation, Handle, LiveWork, Prune, SchedulingCause, Snapshot, StartWork, TokenId,
 };
 use crate::port::{self, Answer, Event, Reader, Work};
-use crate::time::Instant;
-use crate::value::Value;
 
 #[wasm_bindgen]
 extern "C" {
@@ -67,17 +66,13 @@ impl Call {
                 capabilities: self
                     .capabilities()
                     .map_or(Ok(graph.capabilities()), |names| capabilities_from(&names))?,
-                now: self.instant()?,
+                now: self.now().map_or(Ok(None), |json| time(&String::from(json)))?,
                 budget: &Budget::default(),
             };
             port::step(graph, state, &host, event, self.prune().then_some(Prune::KeepCancelled))
         })?;
         self.deliver(graph, &answer);
         Ok(answer.state)
-    }
-
-    fn instant(&self) -> Result<Option<Instant>, Error> {
-        self.now().map_or(Ok(None), |json| crate::json::instant(&Value::from_json(&String::from(json))?))
     }
 
     /// Most steps only start the next tasks. Writing and parsing that as JSON would be a third of such a step.

@@ -10,6 +10,7 @@ mod port;
 mod reader;
 mod shown;
 mod simulation;
+mod time;
 
 use serde::Serialize;
 use wasm_bindgen::prelude::*;

@@ -6,6 +6,7 @@ use wasm_bindgen::prelude::*;
 
 use super::headroom;
 use super::reader::Host;
+use super::time::time;
 use super::to_object;
 use crate::expr::{Budget, Environment, Expression, Variables};
 use crate::model::Definition;
@@ -88,7 +89,7 @@ impl RawExpression {
     /// The value as JSON, or a boolean as itself, which spares a condition the crossing of a string.
     #[wasm_bindgen(unchecked_return_type = "string | boolean")]
     pub fn evaluate(&self, host: &Host, now: Option<String>) -> Result<JsValue, Error> {
-        let now = now.map(|json| crate::json::instant(&Value::from_json(&json)?)).transpose()?.flatten();
+        let now = now.as_deref().map_or(Ok(None), time)?;
         let evaluate =
             |variables: &dyn Variables| self.0.evaluate(&Environment { variables, now, budget: &Budget::default() });
         Ok(match Reader::serve(&|name| host.reply(name), evaluate)? {

@@ -7,6 +7,7 @@ use wasm_bindgen::prelude::*;
 use super::headroom;
 use super::model::RawModel;
 use super::shown::Shown;
+use super::time::time;
 use crate::graph::Mode;
 use crate::instance::{BusinessError, Completion, Selector, TaskView, Tracing, Wanted};
 use crate::json::write;
@@ -341,10 +342,6 @@ fn names(json: Option<String>) -> Result<Option<Vec<String>>, Error> {
 
 fn completion(variables: Option<String>, outcomes: Option<String>) -> Result<Completion, Error> {
     Ok(Completion { variables: object(variables)?, outcomes: names(outcomes)? })
-}
-
-fn time(json: &str) -> Result<Option<Instant>, Error> {
-    crate::json::instant(&Value::from_json(json)?)
 }
 
 fn invalid(message: &str) -> Error {

@@ -1,0 +1,16 @@
+//! The times that JavaScript passes.
+
+use crate::time::Instant;
+use crate::value::Value;
+use crate::{Error, ErrorCode};
+
+/// A time that a caller gave in JSON, as ISO 8601 text or as milliseconds since 1970, if it gave one.
+pub(super) fn time(json: &str) -> Result<Option<Instant>, Error> {
+    let value = Value::from_json(json)?;
+    match (&value, value.as_i64()) {
+        (Value::Null, _) => Ok(None),
+        (Value::Text(text), _) => Instant::parse(text).map(Some),
+        (_, Some(millis)) => Ok(Some(Instant::from_millis(millis))),
+        _ => Err(Error::new(ErrorCode::InvalidArgument, "A time must be a Date, ISO 8601 text or whole milliseconds.")),
+    }
+}
