@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { load } from "tokenway";
 import * as b from "../support/bpmn.mjs";
 import { randomOf } from "../support/generate.mjs";
-import { Host } from "./support/host.mjs";
+import { Host, run } from "./support/host.mjs";
 
 /**
  * Tasks, boundary events and inclusive joins with flows anywhere. A task takes the flows that its outcomes name, and a
@@ -93,4 +93,14 @@ test("inclusive joins in tangled graphs fire exactly when the two-part path rule
     }
   }
   assert.ok(waits > 1000, "too few joins had to wait");
+});
+
+test("a token that can go back through the split to a filled flow does not hold the join", { todo: true }, () => {
+  const host = run([
+    b.path(b.start(), b.task("a"), b.or("join"), b.task("z")),
+    b.path("a", b.task("b"), "join"),
+    b.path("b", "a"),
+  ]);
+  host.complete("a");
+  assert.deepEqual(host.open, ["b", "z"]);
 });

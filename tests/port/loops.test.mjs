@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as b from "../support/bpmn.mjs";
 import { brief, run } from "./support/host.mjs";
+import { assertRefused } from "./support/refusal.mjs";
 
 const { multiInstance, path, task } = b;
 const each = (settings, variables) => run(path(task("a", multiInstance(settings)), task("z")), { variables });
@@ -79,4 +80,18 @@ test("a standard loop tests after each pass, or before it too, up to its maximum
   assert.equal(passes({ condition: "= false" }), 1);
   assert.equal(passes({ condition: "= false", testBefore: true }), 0);
   assert.equal(passes({ condition: "= true", maximum: 3 }), 3);
+});
+
+test("an item may not take the place of loopIndex", { todo: true }, () => {
+  assertRefused(() => each({ collection: "= xs", item: "loopIndex" }, { xs: ["p"] }), "invalid-model", /loopIndex/);
+});
+
+test("items, locals and outputs at the limit of nesting survive in the state", () => {
+  const nested = (depth) => (depth === 0 ? 1 : [nested(depth - 1)]);
+  const settings = { collection: "= xs", item: "x", sequential: true, output: "rs", element: "= r", until: "= enough" };
+  const host = each(settings, { xs: [1, nested(99)] });
+  host.complete("a", { locals: { r: nested(99), unused: nested(100) } });
+  host.variables.enough = false;
+  assert.deepEqual(host.complete("main#incident").commands[0].iterationScope.x, nested(99));
+  assert.deepEqual(host.complete("a", { locals: { r: 2 } }).commands[0].input.value, [nested(99), 2]);
 });

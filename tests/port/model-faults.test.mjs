@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { test } from "node:test";
 import { FaultCodes } from "tokenway/port";
 import * as b from "../support/bpmn.mjs";
@@ -73,4 +74,20 @@ test("a cycle that doubles its tokens meets the step limit too", () => {
     run(parts, { capabilities: NO_INCIDENTS, start: { prune: true } }).ending.message,
     /steps without waiting/,
   );
+});
+
+test("a token that is put into a cycle with no way in meets the step limit", { todo: true }, () => {
+  const input = `
+    import { path, xor } from "../support/bpmn.mjs";
+    import { NO_INCIDENTS, run } from "./support/host.mjs";
+    const options = { capabilities: NO_INCIDENTS, start: { fromElementId: "a", prune: true } };
+    console.log(run(path(xor("a"), xor("b"), "a"), options).ending.code);`;
+  // In a process with little memory, since a miss would take all that there is.
+  const flags = ["--wasm-max-mem-pages=8192", "--input-type=module"];
+  const { stdout } = spawnSync(process.execPath, flags, {
+    input,
+    cwd: new URL(".", import.meta.url),
+    encoding: "utf8",
+  });
+  assert.equal(stdout, `${limitExceeded}\n`);
 });

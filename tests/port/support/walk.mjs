@@ -25,7 +25,7 @@ export function walk(seed, keep) {
     // Now and then the report is late or repeated, or a variable is missing.
     const work = random.pick(random.oneIn(10) ? [...seen].filter(({ scope }) => isRunning(host, scope)) : open);
     host.variables = { ...generateVariables(random, fuel), ...(random.oneIn(25) && { a: undefined }) };
-    if (work.bound.kind === "task" && random.oneIn(14)) host.fail(work, random.pick([...ERROR_CODES, undefined]));
+    if (random.oneIn(work.bound.kind === "task" ? 14 : 60)) host.fail(work, random.pick([...ERROR_CODES, undefined]));
     else host.complete(work, { outcomes: work.input?.options && [random.pick(work.input.options).id] });
   }
   return host;
