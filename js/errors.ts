@@ -65,6 +65,6 @@ export function describe(value: unknown): string {
 
 /** The message of whatever was thrown. */
 export function messageOf(thrown: unknown): string {
-  if (thrown instanceof Error) return thrown.message;
+  if (thrown instanceof Error) return String(thrown.message);
   return typeof thrown === "string" ? thrown : `It threw ${describe(thrown)}.`;
 }

@@ -135,8 +135,8 @@ impl Finding {
     }
 
     /// Sorts by line, and keeps the order of those on one line.
-    pub(crate) fn sort_by_line(findings: &mut [Self]) {
-        findings.sort_by_key(|finding| finding.line);
+    pub(crate) fn sort_by_line(findings: &mut Vec<Self>) {
+        crate::collections::sort_by_number(findings, |finding| finding.line.unwrap_or(0).into());
     }
 }
 

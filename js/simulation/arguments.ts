@@ -25,3 +25,17 @@ export function checkCount(count: number, name: string): number {
     message: `${name} must be a whole number from 0 up, but is ${typeof count === "number" ? count : describe(count)}.`,
   });
 }
+
+/** A misspelt option, or variables in the place of options, would otherwise be lost without a word. */
+export function checkOptions<T extends object>(
+  options: T | undefined,
+  known: readonly (keyof T & string)[],
+): Partial<T> {
+  if (options === undefined) return {};
+  const stray = Object.keys(checkObject(options, "The options")).find(
+    (key) => !known.includes(key as keyof T & string),
+  );
+  if (stray === undefined) return options;
+  const message = `There is no option ${JSON.stringify(stray)}. The options are ${known.join(", ")}.`;
+  throw errorOf({ code: "invalid-argument", message });
+}

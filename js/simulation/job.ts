@@ -15,13 +15,11 @@ export class VariableSource {
   read(): Variables | undefined {
     const json = this.raw.jobVariables();
     if (json === undefined) return undefined;
-    const { small, large } = JSON.parse(json) as { small: Variables; large: Record<string, string | null> };
-    const known = this.#texts;
-    const entries = Object.entries(large);
-    if (entries.length > 0 || known.size > 0) {
-      this.#texts = new Map(entries.map(([name, text]) => [name, text ?? known.get(name) ?? "null"]));
-      for (const [name, text] of this.#texts) defineLazily(small, name, text);
-    }
+    const shown = JSON.parse(json) as Variables | [small: Variables, large: Record<string, string | null>];
+    if (!Array.isArray(shown)) return shown;
+    const [small, large] = shown;
+    this.#texts = new Map(Object.entries(large).map(([name, text]) => [name, text ?? this.#texts.get(name) ?? "null"]));
+    for (const [name, text] of this.#texts) defineLazily(small, name, text);
     return small;
   }
 }

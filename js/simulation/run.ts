@@ -11,7 +11,7 @@ import type {
 } from "../../pkg/types.js";
 import { checkUnicode, cross } from "../boundary.js";
 import { errorOf, invalidArgument } from "../errors.js";
-import { checkCount, optionalText, writeNames, writeVariables } from "./arguments.js";
+import { checkCount, checkOptions, optionalText, writeNames, writeVariables } from "./arguments.js";
 import type { Dispatcher } from "./dispatcher.js";
 
 /** Something that waits for a handler or a person. */
@@ -124,10 +124,12 @@ export class Run {
 
   /** A copy of every variable that a task, or the work of an incident, can see. */
   variablesOf(target: Target, options?: TargetOptions): Record<string, Json> {
+    checkOptions(options, ["loopIndex"]);
     return this.#read((raw) => raw.variables(this.#index, this.#find(RawWanted.TaskOrIncident, target, options)));
   }
 
   complete(task: Target, variables?: object, options?: CompleteOptions): void {
+    checkOptions(options, ["loopIndex", "outcomes"]);
     this.#dispatcher.act((raw) => {
       const work = this.#find(RawWanted.Task, task, options);
       raw.complete(this.#index, work, writeVariables(variables), writeNames(options?.outcomes));
@@ -136,11 +138,12 @@ export class Run {
 
   /** Answers a decision with the ids or names of its options. */
   choose(task: Target, answer: string | readonly string[], options?: TargetOptions): void {
-    this.complete(task, undefined, { ...options, outcomes: answer });
+    this.complete(task, undefined, { ...checkOptions(options, ["loopIndex"]), outcomes: answer });
   }
 
   /** Fails a task with a business error. One that nothing catches is an incident on the task. */
   throwError(task: Target, code: string, options?: ErrorOptions): void {
+    checkOptions(options, ["loopIndex", "message", "variables"]);
     this.#dispatcher.act((raw) => {
       const work = this.#find(RawWanted.Task, task, options);
       const message = optionalText(options?.message, "The message");
@@ -156,6 +159,7 @@ export class Run {
 
   /** Makes the event of an armed catch, boundary event or event subprocess occur, whatever it waits for. */
   trigger(event: Target, variables?: object, options?: TargetOptions): void {
+    checkOptions(options, ["loopIndex"]);
     this.#dispatcher.act((raw) => {
       raw.trigger(this.#index, this.#find(RawWanted.Event, event, options), writeVariables(variables));
     });
@@ -171,6 +175,7 @@ export class Run {
     variables: object,
     options?: TargetOptions & { at?: Target | undefined; scopeId?: number | undefined },
   ): void {
+    checkOptions(options, ["at", "loopIndex", "scopeId"]);
     this.#dispatcher.act((raw) => {
       if (options?.scopeId !== undefined) {
         return raw.setScopeVariables(
@@ -186,6 +191,7 @@ export class Run {
 
   /** Tries the work of an incident again, after setting `variables` where that work would. */
   resolve(incident: Target, variables?: object, options?: CompleteOptions): void {
+    checkOptions(options, ["loopIndex", "outcomes"]);
     this.#dispatcher.act((raw) => {
       const work = this.#find(RawWanted.Incident, incident, options);
       raw.resolve(this.#index, work, writeVariables(variables), writeNames(options?.outcomes));

@@ -1,12 +1,12 @@
 import { RawSimulation, RawTracing } from "../../pkg/tokenway.js";
 import type { DeliveryView, MessageDisposition } from "../../pkg/types.js";
-import { checkObject, checkText, checkUnicode, cross } from "../boundary.js";
+import { checkText, checkUnicode, cross } from "../boundary.js";
 import { describe, errorOf } from "../errors.js";
 import type { Time } from "../evaluate.js";
 import type { Handlers } from "../handlers.js";
 import { toJson } from "../json.js";
 import { type Model, rawModelOf } from "../model.js";
-import { checkCount, optionalText, writeVariables } from "./arguments.js";
+import { checkCount, checkOptions, optionalText, writeVariables } from "./arguments.js";
 import { Dispatcher, workersOf } from "./dispatcher.js";
 import { Run } from "./run.js";
 
@@ -45,6 +45,7 @@ export interface Delivery {
   run?: Run;
 }
 
+const RESTORE_OPTIONS = ["handlers", "trace", "stepLimit"] as const;
 const SAVED = Symbol("saved");
 
 /** The instances of a model on a virtual clock. It is synchronous and deterministic. */
@@ -60,7 +61,7 @@ export class Simulation {
       trace,
       stepLimit,
       [SAVED]: saved,
-    } = checkObject(options, "The options") as Options;
+    } = checkOptions<Options>(options, [...RESTORE_OPTIONS, "now", "sketch"]);
     const workers = workersOf(handlers);
     const [rawModel, time] = [rawModelOf(model), toJson(now, "The option now")];
     const tracing = trace === false ? RawTracing.Off : trace === "port" ? RawTracing.Port : RawTracing.Steps;
@@ -77,7 +78,7 @@ export class Simulation {
     if (typeof saved !== "string") {
       throw errorOf({ code: "invalid-state", message: `A saved simulation is a string, not ${describe(saved)}.` });
     }
-    return new Simulation(model, { ...checkObject(options, "The options"), [SAVED]: saved } as Options);
+    return new Simulation(model, { ...checkOptions(options, RESTORE_OPTIONS), [SAVED]: saved } as Options);
   }
 
   /** The time on the clock. */
@@ -97,6 +98,7 @@ export class Simulation {
   }
 
   start(processId: string, variables?: object, options?: StartOptions): Run {
+    checkOptions(options, ["id", "at"]);
     const process = checkText(processId, "The process id");
     const id = optionalText(options?.id, "The instance id");
     const at = optionalText(options?.at, "The element to start at");
@@ -155,11 +157,3 @@ export class Simulation {
 }
 
 type Options = SimulationOptions & { [SAVED]?: string };
-
-/** Variables passed in the place of options would otherwise be lost without a word. */
-function checkOptions<T extends object>(options: T, known: string[]): T {
-  const stray = Object.keys(checkObject(options, "The options")).find((key) => !known.includes(key));
-  if (stray === undefined) return options;
-  const message = `There is no option ${JSON.stringify(stray)}. The options are ${known.join(" and ")}.`;
-  throw errorOf({ code: "invalid-argument", message });
-}

@@ -1,7 +1,9 @@
-//! Two ordered collections for records with counter ids. Both iterate in id order, which keeps runs reproducible.
+//! Order for records with counter ids. Nothing here iterates by hash, which keeps runs reproducible.
 
 mod groups;
+mod sort;
 mod table;
 
 pub(crate) use groups::Groups;
+pub(crate) use sort::sort_by_number;
 pub(crate) use table::Table;

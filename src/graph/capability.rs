@@ -6,7 +6,7 @@ use tsify::Tsify;
 use crate::{Error, ErrorCode};
 
 /// One thing that a host can do beyond starting work and reporting on it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub enum Capability {
     /// It carries out `cancelWorkSubtree`.

@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 use std::sync::OnceLock;
 
 use super::{Edge, FlowId, Node, NodeId, Paths};
+use crate::collections::sort_by_number;
 
 #[derive(Debug)]
 pub(crate) struct Upstream {
@@ -122,7 +123,7 @@ impl Upstream {
     /// The region that ends at `split`. A node's label changes at most twice, so this is linear.
     fn walk_back(&self, join: NodeId, split: Option<NodeId>) -> Region {
         let mut entries = self.entries[join.index()].clone();
-        entries.sort_unstable();
+        sort_by_number(&mut entries, |&(source, _)| source.into());
         let mut labels = BTreeMap::new();
         let mut pending: Vec<_> = entries.iter().map(|&(source, flow)| (source, Reach::One(flow))).collect();
         while let Some((node, reach)) = pending.pop() {
@@ -139,7 +140,7 @@ impl Upstream {
         Region { nodes: labels.into_iter().collect(), entries }
     }
 
-    /// Whether `split` reaches every incoming flow, and no path leaves the region only to come back through `split`.
+    /// Whether `split` reaches every incoming flow, and no path from within the region leads back to `split`.
     fn is_closed(&self, region: &Region, join: NodeId, split: NodeId) -> bool {
         let mut reached = BTreeMap::new();
         let mut pending = vec![split];
@@ -148,11 +149,11 @@ impl Upstream {
                 pending.extend(&self.paths.successors[node.index()]);
             }
         }
+        let is_inside = |node| node != split && region.reach_of(node).is_some();
         let inside = region.nodes.iter().filter(|(node, _)| *node != split);
         let mut exits = inside.flat_map(|(node, _)| &self.paths.successors[node.index()]).filter(|&&next| next != join);
         region.entries.iter().all(|(source, _)| reached.contains_key(source))
-            && exits
-                .all(|&next| region.reach_of(next).is_some() || self.lowest[next.index()] > self.rank[split.index()])
+            && exits.all(|&next| is_inside(next) || self.lowest[next.index()] > self.rank[split.index()])
     }
 }
 

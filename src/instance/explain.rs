@@ -5,8 +5,10 @@ use tsify::Tsify;
 
 use super::unit::{Options, Scope, Stage};
 use super::{Instance, Library, Status, Unit, WorkId};
+use crate::expr::{Budget, Environment};
 use crate::graph::{Behavior, FlowId, Graph, Template, Work};
 use crate::interpreter::Stall;
+use crate::time::Instant;
 
 /// Why an instance stands where it does.
 #[derive(Debug, Serialize, Tsify)]
@@ -89,8 +91,16 @@ pub enum WaitDetail {
 
 impl Instance {
     /// Says what it waits for, and why any join is stuck.
-    pub fn explain(&self, library: &Library) -> Explanation {
-        let mut waits: Vec<_> = self.units.iter().filter_map(|(_, unit)| unit.wait(library)).collect();
+    pub fn explain(&self, library: &Library, now: Instant) -> Explanation {
+        let budget = Budget::default();
+        let mut waits: Vec<_> = self
+            .units
+            .iter()
+            .filter_map(|(id, unit)| {
+                let variables = self.view(self.frame_at(id));
+                unit.wait(library, &Environment { variables: &variables, now: Some(now), budget: &budget })
+            })
+            .collect();
         let is_never = |wait: &Wait| matches!(wait.detail, WaitDetail::Timer { due_at: None });
         let stuck = self.status == Status::Running && waits.iter().all(is_never);
         let scopes = std::iter::once(WorkId::ROOT).chain(self.units.iter().map(|(id, _)| id));
@@ -110,14 +120,14 @@ impl Instance {
 }
 
 impl Unit {
-    fn wait(&self, library: &Library) -> Option<Wait> {
+    fn wait(&self, library: &Library, environment: &Environment) -> Option<Wait> {
         let graph = self.graph(library);
         let (detail, message) = match &self.incident {
             Some(incident) => {
                 (WaitDetail::Incident, format!("{} Mend the cause, and resolve the incident.", incident.message))
             }
             None => {
-                let (detail, predicate) = self.awaited(library)?;
+                let (detail, predicate) = self.awaited(library, environment)?;
                 (detail, format!("{} {predicate}.", graph.describe(self.node)))
             }
         };
@@ -126,7 +136,7 @@ impl Unit {
         Some(Wait { detail, element_id, process_id, optional: listens && self.incident.is_none(), message })
     }
 
-    fn awaited(&self, library: &Library) -> Option<(WaitDetail, String)> {
+    fn awaited(&self, library: &Library, environment: &Environment) -> Option<(WaitDetail, String)> {
         let owned = |text: &Option<std::sync::Arc<str>>| text.as_deref().map(str::to_owned);
         Some(match (&self.stage, &self.binding(library).work) {
             (Stage::Task(_), _) | (Stage::Question(None), Work::Call(_)) => {
@@ -157,10 +167,11 @@ impl Unit {
             }
             (Stage::Condition(holds), Work::Condition(work)) => {
                 let Template::Expression { expression } = work.condition.as_ref()? else { return None };
+                let doubt = expression.test(environment).err().map(|error| format!(". {error}")).unwrap_or_default();
                 let change = if *holds { "turn false and then true again" } else { "hold" };
                 (
                     WaitDetail::Condition { condition: expression.source().to_owned() },
-                    format!("waits for {:?} to {change}", expression.source()),
+                    format!("waits for {:?} to {change}{}", expression.source(), doubt.trim_end_matches('.')),
                 )
             }
             _ => return None,

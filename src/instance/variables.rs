@@ -83,9 +83,13 @@ impl Instance {
         id == WorkId::ROOT || self.units.get(id).is_some_and(|unit| matches!(unit.stage, Stage::Scope | Stage::Undoing))
     }
 
-    /// Every variable that the work `id` can see, outermost first.
+    /// Every variable that the work `id` can see, outermost first, with any result that an incident holds back.
     pub fn variables_at(&self, id: WorkId) -> Object {
-        self.variables_from(self.frame_at(id))
+        let mut visible = self.variables_from(self.frame_at(id));
+        if let Some(Stage::Finishing(held)) = self.units.get(id).map(|unit| &unit.stage) {
+            merge(&mut visible, &held.variables);
+        }
+        visible
     }
 
     pub(super) fn variables_from(&self, frame: Frame) -> Object {
@@ -149,8 +153,13 @@ impl Instance {
 }
 
 impl Unit {
-    fn declares(&self, library: &Library, name: &str) -> bool {
-        matches!(&self.binding(library).work, Work::SubProcess(work) if work.data.iter().any(|it| it == name))
+    /// Whether its subprocess has a data object of this name. The listener of an event subprocess holds such values
+    /// until the subprocess starts, so that each run of it has its own.
+    pub(super) fn declares(&self, library: &Library, name: &str) -> bool {
+        let is_own =
+            !matches!(self.binding(library).work, Work::Assign | Work::Decision | Work::Incident | Work::Mapping);
+        is_own
+            && self.graph(library).body_of(self.node).is_some_and(|body| body.scope().data.iter().any(|it| it == name))
     }
 }
 

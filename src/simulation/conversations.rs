@@ -1,6 +1,7 @@
 //! Which instances belong together. Those that a message flow has joined share a conversation, and a message with no
 //! key stays within it, so that two orders never cross.
 
+use super::waits::{Address, Topic};
 use super::{RunId, Simulation};
 use crate::collections::Groups;
 use crate::instance::{ProcessId, Status};
@@ -18,6 +19,10 @@ impl Conversations {
         self.conversation_of.first(run.0.into()).map(|name| RunId(name as u32))
     }
 
+    fn name(&self, run: RunId) -> RunId {
+        self.of(run).unwrap_or(run)
+    }
+
     pub fn add(&mut self, run: RunId, conversation: RunId) {
         self.conversation_of.insert(run.0.into(), conversation.0.into());
         self.members.insert(conversation.0.into(), run.0.into());
@@ -29,14 +34,15 @@ impl Conversations {
         joined.map(|member| RunId(member as u32)).chain(self.of(run).is_none().then_some(run))
     }
 
-    /// Moves the conversation of `receiver` into that of `sender`.
-    pub fn join(&mut self, sender: RunId, receiver: RunId) {
-        let (kept, dissolved) = (self.of(sender).unwrap_or(sender), self.of(receiver).unwrap_or(receiver));
+    /// Makes one conversation of those of two instances. One that is alone moves to the other, however large that is.
+    pub fn join(&mut self, one: RunId, other: RunId) {
+        let (host, guest) = if self.of(one).is_none() { (other, one) } else { (one, other) };
+        let (kept, dissolved) = (self.name(host), self.name(guest));
         if kept == dissolved {
             return;
         }
-        self.add(sender, kept);
-        for member in self.members(receiver).collect::<Vec<_>>() {
+        self.add(host, kept);
+        for member in self.members(guest).collect::<Vec<_>>() {
             self.conversation_of.remove(member.0.into(), dissolved.0.into());
             self.members.remove(dissolved.0.into(), member.0.into());
             self.add(member, kept);
@@ -51,13 +57,31 @@ impl Simulation {
         self.conversations.members(run).find(|&member| self.process_of(member) == Some(process) && is_running(member))
     }
 
+    /// The oldest catch for `topic` in the conversation of `run`.
+    ///
+    /// Either many instances wait for the topic or the conversation has many members, but seldom both. So this goes
+    /// through the two side by side, and takes the answer of whichever ends first.
+    pub(super) fn partner_catch(&self, run: RunId, topic: &Topic) -> Option<Address> {
+        let mut members = self.conversations.members(run);
+        let mut oldest: Option<Address> = None;
+        for catch in self.waits.catches(topic) {
+            if self.conversations.name(catch.run) == self.conversations.name(run) {
+                return Some(catch);
+            }
+            let Some(member) = members.next() else { break };
+            let own = self.waits.catches(&topic.within(member)).next();
+            oldest = oldest.into_iter().chain(own).min_by_key(|catch| catch.work);
+        }
+        oldest
+    }
+
     /// Whether two instances are in one conversation, or could be without either taking a second partner in a pool.
     pub(super) fn may_talk(&self, sender: RunId, receiver: RunId) -> bool {
         let has_one_like = |run: RunId, other: RunId| {
             self.conversations.members(run).any(|member| self.process_of(member) == self.process_of(other))
         };
-        let name = |run| self.conversations.of(run).unwrap_or(run);
-        name(sender) == name(receiver) || !has_one_like(sender, receiver) && !has_one_like(receiver, sender)
+        self.conversations.name(sender) == self.conversations.name(receiver)
+            || !has_one_like(sender, receiver) && !has_one_like(receiver, sender)
     }
 
     fn process_of(&self, run: RunId) -> Option<ProcessId> {

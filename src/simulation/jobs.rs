@@ -20,8 +20,9 @@ pub struct Job {
 #[derive(Debug, Default)]
 pub(super) struct Jobs {
     queue: VecDeque<Address>,
-    /// The jobs taken since the queue was last found empty.
+    /// The jobs that handlers have closed since the queue was last found empty.
     streak: u32,
+    latest: Option<Job>,
 }
 
 impl Jobs {
@@ -36,13 +37,14 @@ impl Simulation {
     /// Handlers that never let a process wait would run for ever, so past the limit on steps a task gets an incident.
     pub fn next_job(&mut self) -> Option<Job> {
         let limit = self.options.step_limit;
+        self.jobs.streak += u32::from(self.jobs.latest.take().is_some_and(|latest| !self.is_open(latest)));
         while let Some(Address { run, work }) = self.jobs.queue.pop_front() {
             let Some(class) = self.runs.get(run).ok().and_then(|it| it.task_class(&self.library, work)) else {
                 continue;
             };
             if self.jobs.streak < limit {
-                self.jobs.streak += 1;
-                return Some(Job { run, work, class });
+                self.jobs.latest = Some(Job { run, work, class });
+                return self.jobs.latest;
             }
             let predicate =
                 format!("opened past the limit of {limit} tasks without waiting. The process may loop for ever.");

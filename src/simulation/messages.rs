@@ -12,6 +12,7 @@ use tsify::Tsify;
 use super::mailbox::Letter;
 use super::waits::{Address, Topic};
 use super::{RunId, Simulation};
+use crate::collections::sort_by_number;
 use crate::instance::{IncidentCode, Sending, Status};
 use crate::model::MessageTarget;
 use crate::value::Object;
@@ -83,8 +84,19 @@ impl Simulation {
         });
     }
 
-    /// Gives a catch that has just been armed the oldest message that waits for it.
-    pub(super) fn collect(&mut self, catch: Address) {
+    /// Gives catches that have just been armed the messages that wait for them. In a race, the oldest message wins.
+    pub(super) fn collect(&mut self, catches: Vec<Address>) {
+        let mut matches: Vec<_> =
+            catches.into_iter().filter_map(|catch| Some((self.letter_for(catch)?, catch))).collect();
+        sort_by_number(&mut matches, |(letter, _)| *letter);
+        for (_, catch) in matches {
+            if let Some(letter) = self.letter_for(catch).and_then(|id| self.mailbox.take(id)) {
+                self.wake(catch, letter.variables, letter.sender);
+            }
+        }
+    }
+
+    fn letter_for(&self, catch: Address) -> Option<u64> {
         let subscription = self.runs.get(catch.run).ok().and_then(|it| it.subscription(&self.library, catch.work));
         let mut topics = subscription.map(|it| Topic::all_of(&it, catch.run)).unwrap_or_default();
         // A message may have come with the id of this instance before there was one.
@@ -96,9 +108,7 @@ impl Simulation {
         let fits = |it: &Letter| {
             matches!(it.topic, Topic::Keyed(..)) || it.sender.is_none_or(|it| self.may_talk(it, catch.run))
         };
-        if let Some(letter) = self.mailbox.find(&topics, &fits).and_then(|id| self.mailbox.take(id)) {
-            self.wake(catch, letter.variables, letter.sender);
-        }
+        self.mailbox.find(&topics, &fits)
     }
 
     /// A key addresses a message only if its flows, if any, lead to catches that know it by that name.
@@ -171,12 +181,10 @@ impl Simulation {
         topic: &Topic,
         variables: &Object,
     ) -> Result<Option<Delivery>, Error> {
-        let partners =
-            self.conversations.members(sender).filter_map(|member| self.waits.catches(&topic.within(member)).next());
         let has_partner = || matches!(topic, Topic::Element(process, ..) if self.partner(sender, *process).is_some());
         let stranger =
             || self.waits.catches(topic).take_while(|_| !has_partner()).find(|catch| self.may_talk(sender, catch.run));
-        match partners.min_by_key(|catch| catch.work).or_else(stranger) {
+        match self.partner_catch(sender, topic).or_else(stranger) {
             Some(catch) => Ok(Some(self.wake(catch, variables.clone(), Some(sender)))),
             None => self.start_by_message(topic, variables, Some(sender)),
         }
@@ -185,13 +193,12 @@ impl Simulation {
     fn deliver_signal(&mut self, name: Option<Arc<str>>, variables: &Object) -> Result<u32, Error> {
         let topic = Topic::Signal(name);
         let listeners = self.starts.listening_for(&self.library, &topic)?;
-        let mut catches: Vec<_> =
-            self.waits.catches(&topic).map(|catch| (catch.run.0, u64::from(catch.work))).collect();
-        catches.sort_unstable();
+        let mut catches: Vec<_> = self.waits.catches(&topic).collect();
+        sort_by_number(&mut catches, |catch| catch.run.0.into());
         let count = catches.len() + listeners.len();
-        for of_one_run in catches.chunk_by(|a, b| a.0 == b.0) {
-            let work = of_one_run.iter().map(|&(_, work)| work.into());
-            self.activate(RunId(of_one_run[0].0), |activation| activation.wake(work, variables))?;
+        for of_one_run in catches.chunk_by(|a, b| a.run == b.run) {
+            let work = of_one_run.iter().map(|catch| catch.work);
+            self.activate(of_one_run[0].run, |activation| activation.wake(work, variables))?;
         }
         for listener in listeners {
             self.start_by(listener, variables.clone(), None)?;

@@ -95,8 +95,8 @@ pub struct Simulation {
 #[derive(Debug)]
 enum Errand {
     Send(Address),
-    /// A message catch has been armed, and a message may be waiting for it.
-    Collect(Address),
+    /// These message catches were armed together, and messages may be waiting for them.
+    Collect(Vec<Address>),
 }
 
 impl Simulation {
@@ -162,7 +162,7 @@ impl Simulation {
         while let Some(errand) = self.errands.pop_front() {
             match errand {
                 Errand::Send(sender) => self.send(sender),
-                Errand::Collect(catch) => self.collect(catch),
+                Errand::Collect(catches) => self.collect(catches),
             }
         }
     }
@@ -174,7 +174,7 @@ impl Simulation {
     }
 
     fn take_effects(&mut self, run: RunId) {
-        let mut effects = std::mem::take(&mut self.runtime.effects);
+        let (mut effects, mut catches) = (std::mem::take(&mut self.runtime.effects), Vec::new());
         for effect in effects.drain(..) {
             match effect {
                 Effect::Offer(work) if self.options.jobs => self.jobs.push(Address { run, work }),
@@ -182,7 +182,7 @@ impl Simulation {
                 Effect::Send(work) => self.errands.push_back(Errand::Send(Address { run, work })),
                 Effect::Subscribe(work, subscription) => {
                     if matches!(subscription, Subscription::Message { .. }) && !self.mailbox.is_empty() {
-                        self.errands.push_back(Errand::Collect(Address { run, work }));
+                        catches.push(Address { run, work });
                     }
                     self.waits.add(Address { run, work }, &subscription);
                 }
@@ -191,5 +191,9 @@ impl Simulation {
             }
         }
         self.runtime.effects = effects;
+        if !catches.is_empty() {
+            // What was sent earlier is delivered before what these instances are about to send.
+            self.errands.push_front(Errand::Collect(catches));
+        }
     }
 }

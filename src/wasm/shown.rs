@@ -2,27 +2,22 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
-
 use crate::value::{Object, Value};
 
 /// Roughly the bytes of JSON below which sending a value again costs less than remembering it.
 const SMALL: usize = 1024;
 
-/// The large values whose text JavaScript holds: those of the last job that read its variables.
+/// The large values whose text JavaScript holds: those of the last job that saw any.
 #[derive(Default)]
 pub struct Shown(Object);
 
-#[derive(Serialize)]
-struct Variables {
-    /// With null in the place of each large value.
-    small: Object,
-    /// The text of each large value, or null if it is as before.
-    large: Object,
-}
-
 impl Shown {
+    /// The variables as a JSON object. If any is large, an array of two instead: the variables with null in the place
+    /// of each large value, and the text of each of those, or null if it is as before.
     pub fn show(&mut self, variables: Object) -> String {
+        if variables.iter().all(|(_, value)| room_after(value, SMALL).is_some()) {
+            return crate::json::write(&variables);
+        }
         let before = std::mem::take(&mut self.0);
         let mut large = Object::new();
         let mut set_aside = |name: &Arc<str>, value: Value| {
@@ -36,7 +31,7 @@ impl Shown {
             (name, value)
         };
         let small = variables.into_iter().map(keep_small).collect();
-        crate::json::write(&Variables { small, large })
+        crate::json::write(&[small, large])
     }
 }
 

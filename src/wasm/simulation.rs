@@ -199,7 +199,7 @@ impl RawSimulation {
     }
 
     pub fn explain(&self, run: u32) -> Result<String, Error> {
-        Ok(write(&self.simulation.instance(RunId(run))?.explain(self.simulation.library())))
+        Ok(write(&self.simulation.instance(RunId(run))?.explain(self.simulation.library(), self.simulation.now())))
     }
 
     /// The number of the work that an element id names, or `work` itself once it is checked.

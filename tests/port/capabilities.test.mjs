@@ -53,7 +53,7 @@ test("tasks, parallel gateways and subprocesses need nothing", () => {
   );
 });
 
-test("compensation that stays within a transaction needs no scopeCompensation", { todo: true }, () => {
+test("compensation that stays within a transaction needs no scopeCompensation", () => {
   const definition = definitionOf(b.transaction("t", undone, path("a", b.end("quit", b.cancel()))));
   assert.deepEqual(requirementsOf(definition), ["subtreeCancellation"]);
 });

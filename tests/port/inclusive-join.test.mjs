@@ -95,7 +95,7 @@ test("inclusive joins in tangled graphs fire exactly when the two-part path rule
   assert.ok(waits > 1000, "too few joins had to wait");
 });
 
-test("a token that can go back through the split to a filled flow does not hold the join", { todo: true }, () => {
+test("a token that can go back through the split to a filled flow does not hold the join", () => {
   const host = run([
     b.path(b.start(), b.task("a"), b.or("join"), b.task("z")),
     b.path("a", b.task("b"), "join"),

@@ -82,7 +82,7 @@ test("a standard loop tests after each pass, or before it too, up to its maximum
   assert.equal(passes({ condition: "= true", maximum: 3 }), 3);
 });
 
-test("an item may not take the place of loopIndex", { todo: true }, () => {
+test("an item may not take the place of loopIndex", () => {
   assertRefused(() => each({ collection: "= xs", item: "loopIndex" }, { xs: ["p"] }), "invalid-model", /loopIndex/);
 });
 

@@ -76,7 +76,7 @@ test("a cycle that doubles its tokens meets the step limit too", () => {
   );
 });
 
-test("a token that is put into a cycle with no way in meets the step limit", { todo: true }, () => {
+test("a token that is put into a cycle with no way in meets the step limit", () => {
   const input = `
     import { path, xor } from "../support/bpmn.mjs";
     import { NO_INCIDENTS, run } from "./support/host.mjs";

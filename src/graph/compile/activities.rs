@@ -107,8 +107,11 @@ impl Compiler<'_> {
         }))
     }
 
-    /// A handler on the boundary takes the place of whatever the body would undo.
+    /// A handler on the boundary takes the place of whatever the body would undo. Undoing is itself never undone.
     fn undo(&mut self, site: Site) -> Option<Undo> {
+        if site.element.for_compensation || self.handlers[site.node.index()] {
+            return None;
+        }
         let boundaries = self.nodes[site.node.index()].catchers.iter().map(|&boundary| self.site(boundary));
         let handlers: Vec<_> =
             boundaries.filter_map(|boundary| self.find(boundary.element.handler.as_ref()?)).collect();

@@ -75,7 +75,7 @@ impl<'a> Compiler<'a> {
                 quantity => Join::Quantity(quantity),
             },
         };
-        // Only where flows merge can a token come round again, and so run past the limit on steps.
+        // Splits followed by merges multiply tokens, and so can run past the limit on steps.
         self.can_fault |= several && !matches!(join, Join::Parallel);
         self.node(site).join = join;
     }

@@ -46,6 +46,13 @@ impl Compiler<'_> {
         if !settings.sequential && (settings.completion_condition.is_some() || has_boundary) {
             self.need(site.node, Capability::SubtreeCancellation);
         }
+        if settings
+            .item_variable
+            .as_deref()
+            .is_some_and(|item| item == "loopIndex" || settings.index_variable.as_deref() == Some(item))
+        {
+            self.report.error(site.subject(), "invalid-loop", "gives its item the name of its loopIndex");
+        }
         let other_index = settings.index_variable.as_deref().filter(|&name| name != "loopIndex");
         MultiInstance {
             sequential: settings.sequential,

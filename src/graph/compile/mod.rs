@@ -18,6 +18,7 @@ use report::{Need, Subject};
 
 use super::{Binding, BindingId, Capability, Edge, Graph, Mode, Node, NodeId, ScopeWork, Source, Starts, Work};
 use crate::Finding;
+use crate::collections::sort_by_number;
 use crate::model::{Definition, Element, ElementType, Scope};
 
 /// Compiles every scope, innermost first, since a scope needs to know how its subprocesses start and what they undo.
@@ -35,7 +36,7 @@ pub(super) fn compile(source: &Arc<Source>) -> (Vec<Arc<Graph>>, Report) {
         graphs[position] = Some(Arc::new(graph));
     }
     Finding::sort_by_line(&mut report.findings);
-    report.needs.sort_unstable();
+    sort_by_number(&mut report.needs, Need::rank);
     report.needs.dedup();
     (graphs.into_iter().flatten().collect(), report)
 }

@@ -12,7 +12,7 @@ pub(crate) struct Report {
 }
 
 /// One element's need of one capability.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Need {
     pub scope: usize,
     /// One past the last element is the scope itself.
@@ -54,6 +54,11 @@ impl Report {
 }
 
 impl Need {
+    /// Its place in document order.
+    pub fn rank(&self) -> u64 {
+        (self.scope as u64) << 32 | (self.element as u64) << 8 | self.capability as u64
+    }
+
     pub fn finding(&self, definition: &Definition) -> Finding {
         let element = definition.scopes[self.scope].elements.get(self.element);
         let subject = element.map_or_else(|| Subject::scope(definition, self.scope), Subject::from);

@@ -21,7 +21,7 @@ impl Compiler<'_> {
             let decision = self.bind_for_scope(None, "#decision", Work::Decision);
             self.nodes[self.scope.elements.len()].decision = decision;
         }
-        if self.can_fault {
+        if self.can_fault || self.has_cycle() {
             self.scope_work.incident = self.bind_for_scope(None, "#incident", Work::Incident);
         }
         let looks_upstream = self.nodes.iter().any(|node| matches!(node.join, Join::Inclusive | Join::Complex(_)));
@@ -59,6 +59,19 @@ impl Compiler<'_> {
                 self.need(site.node, Capability::ScopeCompensation);
             }
         }
+    }
+
+    /// Whether some flow is left after taking away, again and again, the nodes that no flow enters.
+    fn has_cycle(&self) -> bool {
+        let mut waiting: Vec<_> = self.nodes.iter().map(|node| node.incoming.len()).collect();
+        let mut free: Vec<_> = self.nodes.iter().filter(|node| node.incoming.is_empty()).collect();
+        while let Some(node) = free.pop() {
+            for target in node.outgoing.iter().map(|flow| self.edges[flow.index()].target.index()) {
+                waiting[target] -= 1;
+                free.extend((waiting[target] == 0).then(|| &self.nodes[target]));
+            }
+        }
+        waiting.iter().any(|&flows| flows > 0)
     }
 
     fn find_start(&mut self, site: Site) {

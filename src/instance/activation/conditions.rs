@@ -4,6 +4,7 @@
 //! false to true. A condition that is neither true nor false means "not yet".
 
 use super::{Activation, Item};
+use crate::collections::sort_by_number;
 use crate::graph::Work;
 use crate::instance::WorkId;
 use crate::instance::trace_event::HostEvent;
@@ -23,7 +24,7 @@ impl Activation<'_> {
             watchers.extend(self.instance.units.watching(&name));
             self.instance.write(self.library, frame, name, value);
         }
-        watchers.sort_unstable();
+        sort_by_number(&mut watchers, |&watcher| watcher.into());
         watchers.dedup();
         watchers.into_iter().for_each(|watcher| self.test_condition(watcher));
     }

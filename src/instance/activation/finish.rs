@@ -84,24 +84,33 @@ impl Activation<'_> {
         }
     }
 
-    /// Only what is `mapped` leaves, with whatever a called process hands back. The rest stays for the work's loop.
-    fn write_outputs(&mut self, id: WorkId, result: Object, mapped: Object) {
+    /// Only what is `mapped` leaves. The rest of a task's `result` stays in its locals, for its loop to see.
+    fn write_outputs(&mut self, id: WorkId, result: Object, mut mapped: Object) {
         let Some(unit) = self.instance.units.get_mut(id) else { return };
-        let binding = unit.binding(self.library);
-        let returns_all = matches!(&binding.work, Work::Call(call) if call.returns_all);
-        let written = unit.child.as_ref().and_then(|child| child.written.as_deref()).filter(|_| returns_all);
-        let names = written.into_iter().flat_map(Object::iter).map(|(name, _)| name);
-        let mut leaving: Object = names.filter_map(|name| Some((name.clone(), result.get(name)?.clone()))).collect();
-        merge(&mut leaving, &mapped);
-        if !matches!(binding.work, Work::Call(_)) {
-            merge(&mut unit.locals, &result);
+        let (binding, scope) = (unit.binding(self.library), unit.scope);
+        let mut handed_back = Object::new();
+        match (&binding.work, unit.child.as_ref().and_then(|child| child.written.as_deref())) {
+            (Work::Call(call), Some(written)) if call.returns_all => {
+                handed_back.extend(
+                    result.into_iter().filter(|(name, _)| written.get(name).is_some() && mapped.get(name).is_none()),
+                );
+            }
+            (_, Some(_)) => {}
+            (_, None) => merge(&mut unit.locals, &result),
         }
         if unit.graph(self.library).node(unit.node).repetition().is_some() {
-            merge(&mut unit.locals, &leaving);
+            merge(&mut unit.locals, &mapped);
         }
-        binding.iteration_local.iter().for_each(|name| drop(leaving.remove(name)));
-        let scope = unit.scope;
-        self.write(id, self.instance.frame_in(scope), leaving);
+        if let Some(name) = &binding.iteration_local {
+            mapped.remove(name);
+        }
+        if unit.child.is_none() {
+            let (data, rest): (Object, _) = mapped.into_iter().partition(|(name, _)| unit.declares(self.library, name));
+            merge(&mut unit.locals, &data);
+            mapped = rest;
+        }
+        self.write(id, Frame::Locals(id), handed_back);
+        self.write(id, self.instance.frame_in(scope), mapped);
     }
 
     fn sending_of(&self, unit: &Unit) -> Attempt<Option<Sending>> {

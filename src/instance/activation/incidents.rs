@@ -38,11 +38,12 @@ impl Activation<'_> {
     }
 
     /// Sets `variables` where the work of an incident would, and tries that work again.
-    pub fn resolve(mut self, id: WorkId, variables: Object, outcomes: Vec<String>) {
+    pub fn resolve(mut self, id: WorkId, mut variables: Object, outcomes: Vec<String>) {
         if self.instance.units.get_mut(id).and_then(|unit| unit.incident.take()).is_none() {
             return;
         }
         self.note(id, || HostEvent::IncidentResolved);
+        self.mend_result(id, &mut variables);
         self.write(id, self.instance.frame_at(id), variables);
         match self.set_stage(id, Stage::Reporting) {
             Some(Stage::Finishing(completion)) => self.finish(id, *completion),
@@ -62,6 +63,15 @@ impl Activation<'_> {
         self.note(id, || HostEvent::IncidentRaised { code: incident.code, message: incident.message.clone() });
         if let Some(unit) = self.instance.units.get_mut(id) {
             unit.incident = Some(incident);
+        }
+    }
+
+    /// A result that is held back hides every variable of the same name, so it is the result that must change.
+    pub(super) fn mend_result(&mut self, id: WorkId, variables: &mut Object) {
+        if let Some(Stage::Finishing(held)) = self.instance.units.get_mut(id).map(|unit| &mut unit.stage) {
+            let mended: Object =
+                held.variables.iter().filter_map(|(name, _)| Some((name.clone(), variables.remove(name)?))).collect();
+            held.variables.extend(mended);
         }
     }
 

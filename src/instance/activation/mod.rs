@@ -179,10 +179,11 @@ impl<'a> Activation<'a> {
 
     /// Sets variables as the work `id` would, or an element inside it if it runs a scope: in the nearest scope that has
     /// each name, else in the root of the process.
-    pub fn set_variables(mut self, id: WorkId, variables: Object) -> Result<(), Error> {
+    pub fn set_variables(mut self, id: WorkId, mut variables: Object) -> Result<(), Error> {
         if self.instance.status != Status::Running {
             return Err(Error::new(ErrorCode::InvalidArgument, "The instance has ended, so its variables are final."));
         }
+        self.mend_result(id, &mut variables);
         let frame = if self.instance.runs_scope(id) { self.instance.frame_in(id) } else { self.instance.frame_at(id) };
         self.write(id, frame, variables);
         self.settle();

@@ -9,25 +9,35 @@ use crate::instance::trace_event::HostEvent;
 use crate::instance::unit::{Stage, Timer};
 use crate::instance::{Effect, Failure, Status, Unit, WorkId};
 use crate::interpreter::{
-    Command, Continuation, Entry, Fault, Handle, Input, Report, Signal, Snapshot, StartWork, State,
+    Command, Continuation, Entry, Fault, Handle, Report, SchedulingCause, Signal, Snapshot, StartWork, State,
 };
 use crate::value::Object;
 
+/// What a listener that has fired leaves to the work that follows from it.
+#[derive(Default)]
+struct Bequest {
+    /// The next occurrence of its timer, for the listener that takes its place.
+    timer: Option<(BindingId, Timer)>,
+    /// The data objects that its payload has set, for the event subprocess that it starts.
+    data: Object,
+}
+
 impl Activation<'_> {
     pub(super) fn start_scope(&mut self, scope: WorkId, entry: Entry) -> Result<(), Error> {
-        self.call(scope, None, Stimulus::Start(entry))
+        self.call(scope, Bequest::default(), Stimulus::Start(entry))
     }
 
     /// Tells the scope of some work that it has completed. Only an answer to a question can be refused.
     pub(super) fn try_report(&mut self, id: WorkId, outcomes: &[&str], next_timer: Option<Timer>) -> Result<(), Error> {
         let Some((scope, report)) = self.report_of(id) else { return Ok(()) };
-        let is_repeated = |unit: &&Unit| unit.graph(self.library).node(unit.node).repetition().is_some();
-        let locals = self.instance.units.get(id).filter(is_repeated).map(|unit| unit.locals.clone());
-        self.call(
-            scope,
-            next_timer.map(|timer| (report.binding, timer)),
-            Stimulus::Completed { report, outcomes, locals },
-        )?;
+        let mut bequest = Bequest { timer: next_timer.map(|timer| (report.binding, timer)), data: Object::new() };
+        let mut locals = None;
+        if let Some(unit) = self.instance.units.get(id).filter(|unit| !unit.locals.is_empty()) {
+            locals = unit.graph(self.library).node(unit.node).repetition().map(|_| unit.locals.clone());
+            let data = unit.locals.iter().filter(|(name, _)| unit.child.is_none() && unit.declares(self.library, name));
+            bequest.data.extend(data.map(|(name, value)| (name.clone(), value.clone())));
+        }
+        self.call(scope, bequest, Stimulus::Completed { report, outcomes, locals })?;
         if self.instance.units.get(id).is_some_and(|unit| !matches!(unit.stage, Stage::Retained)) {
             self.tear_down(id);
         }
@@ -37,13 +47,13 @@ impl Activation<'_> {
     pub(super) fn report_fault(&mut self, id: WorkId, message: &str, code: &str) {
         let Some((scope, report)) = self.report_of(id) else { return };
         self.tear_down(id);
-        let outcome = self.call(scope, None, Stimulus::Faulted { report, message, code });
+        let outcome = self.call(scope, Bequest::default(), Stimulus::Faulted { report, message, code });
         self.expect_accepted(id, outcome);
     }
 
     pub(super) fn signal_parent(&mut self, id: WorkId, signal: &Signal) {
         let Some((scope, report)) = self.report_of(id) else { return };
-        let outcome = self.call(scope, None, Stimulus::Signalled { report, signal });
+        let outcome = self.call(scope, Bequest::default(), Stimulus::Signalled { report, signal });
         self.expect_accepted(id, outcome);
     }
 
@@ -123,13 +133,7 @@ impl Activation<'_> {
         Some((unit.scope, Report { binding: unit.binding, token: unit.token, handle: Handle::Number(id.into()) }))
     }
 
-    /// `rearmed` is the next occurrence of a timer that has just fired, for the listener that takes its place.
-    fn call(
-        &mut self,
-        id: WorkId,
-        mut rearmed: Option<(BindingId, Timer)>,
-        mut stimulus: Stimulus,
-    ) -> Result<(), Error> {
+    fn call(&mut self, id: WorkId, mut bequest: Bequest, mut stimulus: Stimulus) -> Result<(), Error> {
         let Some(mut state) = self.instance.scope_mut(id).and_then(|scope| scope.state.take()) else { return Ok(()) };
         let Some(scope) = self.instance.scope(id) else { return Ok(()) };
         let place = Place { graph: scope.graph, scope: id, now: self.runtime.now };
@@ -156,10 +160,7 @@ impl Activation<'_> {
         commands.extend_from_slice(evaluation.commands);
         for command in commands.drain(..) {
             match command {
-                Command::StartWork(work) => {
-                    let timer = rearmed.take_if(|(binding, _)| *binding == work.binding && work.input.is_some());
-                    self.add_unit(place, work, timer.map(|(_, timer)| timer));
-                }
+                Command::StartWork(work) => self.add_unit(place, work, &mut bequest),
                 Command::CancelWorkSubtree { handle, .. } => {
                     WorkId::of(&handle).into_iter().for_each(|id| self.tear_down(id))
                 }
@@ -173,15 +174,18 @@ impl Activation<'_> {
         Ok(())
     }
 
-    fn add_unit(&mut self, place: Place, work: StartWork, timer: Option<Timer>) {
+    fn add_unit(&mut self, place: Place, work: StartWork, bequest: &mut Bequest) {
         self.runtime.sequence += 1;
         let id = WorkId::from(self.runtime.sequence);
-        let StartWork { binding, node, token, iteration, input, .. } = work;
+        let StartWork { binding, node, token, cause, iteration, input } = work;
+        let timer = bequest.timer.take_if(|(fired, _)| *fired == binding && cause == SchedulingCause::Rearm);
+        let data =
+            if cause == SchedulingCause::EventSubprocess { std::mem::take(&mut bequest.data) } else { Object::new() };
         iteration.iter().for_each(|iteration| self.runtime.admit_member(iteration.index));
         let seeds = iteration.iter().flat_map(|it| it.variables(self.library.graph(place.graph)));
-        let locals = seeds.map(|(name, value)| (name.clone(), value)).collect();
+        let locals = seeds.map(|(name, value)| (name.clone(), value)).chain(data).collect();
         let loop_index = iteration.map(|it| it.index).or_else(|| self.instance.loop_index(place.scope));
-        let stage = Stage::Pending(input.filter(|it| timer.is_none() || !matches!(**it, Input::Occurrence(_))));
+        let stage = Stage::Pending(input);
         let unit = Unit {
             scope: place.scope,
             token,
@@ -197,7 +201,7 @@ impl Activation<'_> {
         self.instance.units.insert(self.library, id, unit);
         self.instance.scope_mut(place.scope).into_iter().for_each(|scope| scope.units.0.insert(token, id));
         match timer {
-            Some(timer) => self.arm_timer(id, timer),
+            Some((_, timer)) => self.arm_timer(id, timer),
             None => self.runtime.agenda.push_back(Item::Begin(id)),
         }
     }

@@ -66,10 +66,12 @@ pub enum DiagnosticKind {
     WorkNotLive,
     /// A signal came with a code that is not the interpreter's, and changed nothing.
     SignalIgnored,
+    /// A token that waited at a join was consumed or cancelled.
+    Dequeued,
 }
 
 impl DiagnosticKind {
-    const ALL: [Self; 19] = {
+    const ALL: [Self; 20] = {
         use DiagnosticKind::*;
         [
             Entered,
@@ -91,6 +93,7 @@ impl DiagnosticKind {
             ReportAbsorbed,
             WorkNotLive,
             SignalIgnored,
+            Dequeued,
         ]
     };
 }

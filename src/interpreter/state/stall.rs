@@ -1,6 +1,7 @@
 //! Why the tokens at a join are not moving.
 
 use super::{Role, State, Token};
+use crate::collections::sort_by_number;
 use crate::graph::{Direction, FlowId, Graph, Join, NodeId};
 
 /// A join that holds tokens and has not fired.
@@ -27,7 +28,7 @@ impl State {
     pub fn stalls(&self, graph: &Graph) -> Vec<Stall> {
         let nodes_with = |test: fn(&Token) -> bool| {
             let mut nodes: Vec<_> = self.tokens.iter().filter(|(_, it)| test(it)).map(|(_, it)| it.node).collect();
-            nodes.sort_unstable();
+            sort_by_number(&mut nodes, |&node| node.into());
             nodes.dedup();
             nodes
         };

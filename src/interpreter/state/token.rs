@@ -196,6 +196,7 @@ impl Role {
         match self {
             Self::Visit | Self::Working => Some(DiagnosticKind::Cancelled),
             Self::Iteration(_) => Some(DiagnosticKind::IterationCancelled),
+            Self::Queued(_) => Some(DiagnosticKind::Dequeued),
             _ => None,
         }
     }

@@ -4,6 +4,7 @@
 //! one completion at a time, latest first. A throw in an event subprocess then has the scope around it do the same.
 
 use super::{At, Move, Step};
+use crate::collections::sort_by_number;
 use crate::graph::{Behavior, Cause, Compensation, Effect, NodeId, Undo};
 use crate::interpreter::state::{Compensable, Next, Phase, Purpose, Role, Run};
 use crate::interpreter::{Command, DiagnosticKind, Handle, Input, Iteration, SchedulingCause, Signal, TokenId};
@@ -21,7 +22,7 @@ impl Step<'_> {
     pub(super) fn return_to_log(&mut self, remaining: Vec<Compensable>) {
         if !remaining.is_empty() {
             self.state.compensables.extend(remaining);
-            self.state.compensables.sort_unstable_by_key(|compensable| compensable.id);
+            sort_by_number(&mut self.state.compensables, |compensable| compensable.id);
         }
     }
 

@@ -1,6 +1,7 @@
 //! Asking the host what a model leaves open, and reading its answer from the outcomes that it reports.
 
 use super::{At, Attempt, Step};
+use crate::collections::sort_by_number;
 use crate::graph::{FlowId, Guard, NodeId};
 use crate::interpreter::state::{Leaving, Next, Purpose};
 use crate::interpreter::{Choice, Fault, FaultCode, Input};
@@ -56,7 +57,7 @@ impl Step<'_> {
             (Next::Leave(leaving), _) => {
                 let flows = self.flow_options(node);
                 let mut chosen: Vec<_> = picks.iter().map(|&pick| flows[pick]).collect();
-                chosen.sort_unstable();
+                sort_by_number(&mut chosen, |&flow| flow.into());
                 Ok(Next::Leave(Leaving { chosen: Some(chosen), ..leaving.clone() }))
             }
             (Next::Activate(_), _) => Ok(Next::Activate(nodes(&self.graph.starts.implicit))),

@@ -104,7 +104,7 @@ impl<'a> Step<'a> {
     }
 
     fn perform(&mut self, next: Move) {
-        // A scope with no incident binding has no merge, so its agenda runs out by itself.
+        // A scope with no incident binding has no merge and no cycle, so its agenda runs out by itself.
         let is_stopped = self.host.budget.is_spent() && self.graph.scope_work.incident.is_some();
         match next {
             Move::Arrive(flow) if is_stopped => self.suspend(next, self.graph.edge(flow).target),
@@ -246,6 +246,7 @@ impl<'a> Step<'a> {
         match token.role {
             Role::Visit | Role::Working => self.note(DiagnosticKind::Completed, at),
             Role::Iteration(_) => self.note(DiagnosticKind::IterationCompleted, at),
+            Role::Queued(_) => self.note(DiagnosticKind::Dequeued, at),
             _ => {}
         }
         if let Some(history) = &mut self.state.history {
