@@ -46,8 +46,10 @@ pub(crate) trait Sealed: Serialize + DeserializeOwned {
         let fits = |text: &str| xxh32(text.as_bytes(), 0) == check;
         match format {
             _ if format != Self::FORMAT => Err(other_format(format)),
-            // A pretty-printer may respace or reorder the text and lose nothing.
-            _ if json.rfind(CHECK).is_some_and(|end| fits(&json[..end])) || fits(&unsealed(&document)) => Ok(document),
+            // A JSON column or a pretty-printer may respace or reorder the text and lose nothing.
+            _ if json.rsplit_once(',').is_some_and(|(unsealed, _)| fits(unsealed)) || fits(&unsealed(&document)) => {
+                Ok(document)
+            }
             _ => Err(Self::damaged("it has been altered since it was written")),
         }
     }
@@ -64,7 +66,7 @@ fn unsealed(document: &impl Serialize) -> String {
 }
 
 /// The format version of a stored document that could not be read as the current one.
-pub(crate) fn format_of(json: &str) -> Option<u32> {
+fn format_of(json: &str) -> Option<u32> {
     #[derive(Deserialize)]
     struct Versioned {
         format: u32,

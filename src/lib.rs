@@ -32,8 +32,9 @@ mod collections;
 pub mod error;
 pub mod limits;
 
-pub mod time;
 pub mod value;
+
+pub mod time;
 
 pub mod expr;
 mod json;

@@ -6,19 +6,22 @@
 //!
 //! The interpreter knows nothing of time, of the scopes around this one, or of where variables are kept.
 
+mod command;
 mod evaluation;
 mod event;
+mod fault;
 mod host;
 mod state;
 mod step;
 
 use std::collections::VecDeque;
 
+pub use command::{Choice, Command, Input, Iteration, Reason, SchedulingCause, StartWork};
 pub use evaluation::{
-    CANCELLED, COMPENSATE_SIGNAL, Choice, Command, Continuation, DONE, Disposition, ESCALATION_SIGNAL, EXHAUSTED,
-    Evaluation, Fault, FaultCode, Input, Iteration, Reason, SchedulingCause, StartWork,
+    CANCELLED, COMPENSATE_SIGNAL, Continuation, DONE, Disposition, ESCALATION_SIGNAL, EXHAUSTED, Evaluation,
 };
 pub use event::{Entry, Report, Signal};
+pub use fault::{Fault, FaultCode};
 pub use host::{Handle, LiveWork, NoLiveWork, Snapshot};
 pub use state::{DIAGNOSTICS_CAP, Diagnostic, DiagnosticKind, FaultView, Inspection, Prune, Stall, State, TokenId};
 use step::{Move, Step};

@@ -8,7 +8,7 @@ mod headroom;
 mod model;
 mod port;
 mod reader;
-mod shown;
+
 mod simulation;
 mod time;
 

@@ -38,7 +38,7 @@ impl<'a> Report<'a> {
             return;
         }
         let message = match id {
-            Some(id) => format!("The {} \"{id}\" {reason}.", tag.name()),
+            Some(id) => format!("The {} {id:?} {reason}.", in_words(tag.name())),
             None => format!("The {} element {reason}.", tag.name()),
         };
         let (element_id, line) = (id.map(str::to_owned), self.line(tag));
@@ -61,4 +61,13 @@ impl<'a> Report<'a> {
             Err(past_limit(EXPANSION_BYTES >> 20, "MiB once its references and findings are written out"))
         }
     }
+}
+
+/// `boundaryEvent` as "boundary event", which is how the graph's findings name it.
+fn in_words(name: &str) -> String {
+    let letters = name.replace("subProcess", "subprocess");
+    letters
+        .chars()
+        .flat_map(|it| it.is_ascii_uppercase().then_some(' ').into_iter().chain([it.to_ascii_lowercase()]))
+        .collect()
 }

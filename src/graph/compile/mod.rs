@@ -8,6 +8,7 @@ mod loops;
 mod report;
 mod scope;
 mod throws;
+mod triggers;
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;

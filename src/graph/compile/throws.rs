@@ -1,6 +1,6 @@
 //! Throw and end events.
 
-use super::catches::suffix;
+use super::triggers::suffix;
 use super::{Compiler, Site, Subject};
 use crate::graph::{
     Behavior, Binding, BindingId, Capability, Compensation, Effect, NodeId, SignalName, Template, Work,

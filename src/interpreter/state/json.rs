@@ -1,25 +1,19 @@
 //! The stored form of a state.
 //!
-//! It is one JSON object, whose last member is a checksum of the text before it. Positions in it are positions in the
-//! definition's arrays, and nothing that the graph already knows is written.
+//! Positions in it are positions in the definition's arrays, and nothing that the graph already knows is written.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh32::xxh32;
 
 use super::{Compensable, History, Next, Phase, Prune, Role, State, Token, TokenId, Tokens};
+use crate::Error;
 use crate::collections::Table;
 use crate::graph::{Graph, NodeId};
 use crate::interpreter::step::Move;
+use crate::json::{MAX_ID, Sealed};
 use crate::model::is_default;
-use crate::{Error, ErrorCode};
-
-const FORMAT: u32 = 1;
-const CHECK: &str = r#","check":"#;
-/// Ids must stay exact as JavaScript numbers.
-const MAX_SEQUENCE: u64 = 1 << 53;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -45,7 +39,7 @@ impl State {
     /// Writes the state as JSON. Equal states give equal bytes.
     pub fn to_json(&self) -> String {
         let stored = Stored {
-            format: FORMAT,
+            format: Stored::FORMAT,
             definition: ((self.stamp >> 32) as u32, self.stamp as u32),
             scope: self.scope_instance_id.clone(),
             sequence: self.sequence,
@@ -55,7 +49,7 @@ impl State {
             history: self.history.as_deref().map(Cow::Borrowed),
             check: 0,
         };
-        stored.sealed()
+        stored.write()
     }
 
     /// Reads what [`to_json`](Self::to_json) wrote for a scope of `graph`.
@@ -75,7 +69,7 @@ impl State {
             Phase::Failing(fault) | Phase::Failed(fault) => graph.has_node(fault.node),
             _ => true,
         };
-        if state.sequence > MAX_SEQUENCE || !fault_fits || !state.compensables.iter().all(|it| it.fits(graph)) {
+        if state.sequence > MAX_ID || !fault_fits || !state.compensables.iter().all(|it| it.fits(graph)) {
             return Err(damaged("it does not fit its definition"));
         }
         for (id, token) in stored.tokens.into_owned().into_records() {
@@ -94,55 +88,21 @@ impl State {
         if let Some(history) = &mut stored.history {
             history.to_mut().prune(prune);
         }
-        Ok(stored.sealed())
+        Ok(stored.write())
     }
 }
 
-impl Stored<'_> {
-    fn read(json: &str) -> Result<Self, Error> {
-        let stored: Self = serde_json::from_str(json).map_err(|cause| unreadable(json, &cause))?;
-        if stored.format != FORMAT {
-            return Err(other_format(stored.format));
-        }
-        let is_as_written = json.rsplit_once(',').is_some_and(|(unsealed, _)| checksum(unsealed) == stored.check);
-        // A JSON column or a pretty-printer may respace or reorder the text and lose nothing.
-        if is_as_written || checksum(&stored.unsealed()) == stored.check {
-            return Ok(stored);
-        }
-        Err(damaged("it has been altered since it was written"))
+impl Sealed for Stored<'_> {
+    const NOUN: &'static str = "state";
+    const FORMAT: u32 = 1;
+
+    fn seal(&self) -> (u32, u32) {
+        (self.format, self.check)
     }
-
-    fn unsealed(&self) -> String {
-        let mut json = crate::json::write(self);
-        json.pop();
-        json
-    }
-
-    fn sealed(&self) -> String {
-        let mut json = self.unsealed();
-        let check = checksum(&json);
-        json.extend([CHECK, itoa::Buffer::new().format(check), "}"]);
-        json
-    }
-}
-
-fn checksum(text: &str) -> u32 {
-    xxh32(text.as_bytes(), 0)
-}
-
-fn unreadable(json: &str, cause: &serde_json::Error) -> Error {
-    crate::json::format_of(json)
-        .filter(|&format| format != FORMAT)
-        .map_or_else(|| damaged(&cause.to_string()), other_format)
-}
-
-fn other_format(format: u32) -> Error {
-    let message = format!("The state has format {format}, and this release reads format {FORMAT}.");
-    Error::new(ErrorCode::InvalidState, message)
 }
 
 pub(super) fn damaged(reason: &str) -> Error {
-    Error::new(ErrorCode::InvalidState, format!("The state is damaged: {reason}."))
+    Stored::damaged(reason)
 }
 
 // The checksum catches accidents. These catch a forgery before it can index out of bounds.

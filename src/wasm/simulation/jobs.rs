@@ -1,0 +1,68 @@
+//! The job whose handler is to run. This is the hot path, so each of its numbers has a call of its own.
+
+use super::RawSimulation;
+use crate::instance::TaskView;
+use crate::json::write;
+use crate::wasm::headroom;
+use serde::Serialize;
+use tsify::Tsify;
+use wasm_bindgen::prelude::*;
+
+/// A task, with what decides which handler takes it.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+struct JobView<'a> {
+    task: TaskView<'a>,
+    is_automatic: bool,
+}
+
+#[wasm_bindgen]
+impl RawSimulation {
+    /// Takes the next job, and gives its class, or -1 if there is none.
+    #[wasm_bindgen(js_name = nextJob)]
+    pub fn next_job(&mut self) -> i32 {
+        headroom::keep();
+        self.job = self.simulation.next_job();
+        self.job.map_or(-1, |job| job.class as i32)
+    }
+
+    #[wasm_bindgen(js_name = jobRun)]
+    pub fn job_run(&self) -> u32 {
+        self.job.map_or(0, |job| job.run.0)
+    }
+
+    #[wasm_bindgen(js_name = jobWork)]
+    pub fn job_work(&self) -> f64 {
+        self.job.map_or(0.0, |job| u64::from(job.work) as f64)
+    }
+
+    /// The job's loop index, or -1 if it has none.
+    #[wasm_bindgen(js_name = jobLoopIndex)]
+    pub fn job_loop_index(&self) -> i32 {
+        let index = self.job.and_then(|job| self.simulation.instance(job.run).ok()?.loop_index(job.work));
+        index.map_or(-1, |index| index as i32)
+    }
+
+    #[wasm_bindgen(js_name = describeJob)]
+    pub fn describe_job(&self) -> String {
+        let task =
+            self.job.and_then(|job| self.simulation.instance(job.run).ok()?.task(self.simulation.library(), job.work));
+        write(&task.map(|task| JobView { is_automatic: task.is_automatic(), task }))
+    }
+
+    #[wasm_bindgen(js_name = isJobOpen)]
+    pub fn is_job_open(&self) -> bool {
+        self.job.is_some_and(|job| self.simulation.is_open(job))
+    }
+
+    #[wasm_bindgen(js_name = jobVariables)]
+    pub fn job_variables(&mut self) -> Option<String> {
+        let job = self.job.filter(|&job| self.simulation.is_open(job))?;
+        Some(self.shown.show(self.simulation.instance(job.run).ok()?.variables_at(job.work)))
+    }
+
+    #[wasm_bindgen(js_name = failJob)]
+    pub fn fail_job(&mut self, reason: &str) {
+        self.job.into_iter().for_each(|job| self.simulation.fail(job, reason));
+    }
+}

@@ -1,0 +1,155 @@
+//! `Simulation`. Instances stay on this side: runs and work cross as numbers, and only variables as JSON.
+
+mod jobs;
+mod runs;
+mod shown;
+
+use serde::Serialize;
+use tsify::Tsify;
+use wasm_bindgen::prelude::*;
+
+use self::shown::Shown;
+use crate::graph::Mode;
+use crate::instance::{Completion, Selector, Tracing};
+use crate::json::write;
+use crate::limits::VISITS_WITHOUT_WAITING;
+use crate::simulation::{EPOCH, Job, MessageDisposition, Options, Simulation, Start};
+use crate::time::{Instant, Period};
+use crate::value::{Object, Value};
+use crate::wasm::headroom;
+use crate::wasm::model::RawModel;
+use crate::wasm::time::time;
+use crate::{Error, ErrorCode};
+
+#[wasm_bindgen]
+pub struct RawSimulation {
+    simulation: Simulation,
+    /// The job whose handler is running.
+    job: Option<Job>,
+    shown: Shown,
+    /// Where the clock is going.
+    target: Instant,
+}
+
+#[wasm_bindgen]
+pub enum RawTracing {
+    Off,
+    Steps,
+    Port,
+}
+
+#[derive(Serialize, Tsify)]
+struct DeliveryView {
+    disposition: MessageDisposition,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    run: Option<u32>,
+}
+
+#[wasm_bindgen]
+impl RawSimulation {
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        model: &RawModel,
+        saved: Option<String>,
+        now: &str,
+        sketch: bool,
+        trace: RawTracing,
+        step_limit: Option<u32>,
+        jobs: bool,
+    ) -> Result<Self, Error> {
+        let trace = match trace {
+            RawTracing::Off => Tracing::Off,
+            RawTracing::Steps => Tracing::Steps,
+            RawTracing::Port => Tracing::Port,
+        };
+        let (now, mode) = (time(now)?.unwrap_or(EPOCH), if sketch { Mode::Sketch } else { Mode::Strict });
+        if step_limit.is_some_and(|limit| limit > VISITS_WITHOUT_WAITING) {
+            return Err(invalid(&format!("The stepLimit may be at most {VISITS_WITHOUT_WAITING}.")));
+        }
+        let options = Options { now, mode, trace, step_limit: step_limit.unwrap_or(VISITS_WITHOUT_WAITING), jobs };
+        let simulation = match saved {
+            Some(json) => Simulation::restore(&model.0, &json, options)?,
+            None => Simulation::new(&model.0, options)?,
+        };
+        Ok(Self { target: simulation.now(), simulation, job: None, shown: Shown::default() })
+    }
+
+    pub fn save(&self) -> String {
+        self.simulation.save()
+    }
+
+    pub fn start(
+        &mut self,
+        process: &str,
+        variables: Option<String>,
+        id: Option<String>,
+        at: Option<String>,
+    ) -> Result<u32, Error> {
+        headroom::keep();
+        Ok(self.simulation.start(process, object(variables)?, Start { id: id.as_deref(), at: at.as_deref() })?.0)
+    }
+
+    pub fn publish(&mut self, name: &str, key: Option<String>, variables: Option<String>) -> Result<String, Error> {
+        let delivery = self.simulation.publish(name, key.as_deref(), object(variables)?)?;
+        Ok(write(&DeliveryView { disposition: delivery.disposition, run: delivery.run.map(|run| run.0) }))
+    }
+
+    pub fn broadcast(&mut self, name: Option<String>, variables: Option<String>) -> Result<u32, Error> {
+        self.simulation.broadcast(name.as_deref(), object(variables)?)
+    }
+
+    pub fn now(&self) -> f64 {
+        self.simulation.now().millis() as f64
+    }
+
+    #[wasm_bindgen(js_name = nextDue)]
+    pub fn next_due(&self) -> Option<f64> {
+        self.simulation.next_due().map(|due| due.millis() as f64)
+    }
+
+    #[wasm_bindgen(js_name = aimAfter)]
+    pub fn aim_after(&mut self, duration: &str) -> Result<(), Error> {
+        let period = match Value::from_json(duration)? {
+            Value::Text(text) => Period::parse(&text)?,
+            other => Period::from_millis(
+                other.as_i64().ok_or_else(|| invalid("A duration must be ISO 8601 text or whole milliseconds."))?,
+            ),
+        };
+        self.target = self.simulation.time_after(period)?;
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = aimAt)]
+    pub fn aim_at(&mut self, target: &str) -> Result<(), Error> {
+        self.target = self.simulation.check_target(time(target)?.ok_or_else(|| invalid("The time is missing."))?)?;
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = advanceOnce)]
+    pub fn advance_once(&mut self) -> Result<bool, Error> {
+        headroom::keep();
+        self.simulation.advance_once(self.target)
+    }
+}
+
+fn by_number(work: f64) -> Selector<'static> {
+    Selector::Work((work as u64).into())
+}
+
+fn object(json: Option<String>) -> Result<Object, Error> {
+    json.map_or_else(|| Ok(Object::new()), |json| Object::from_json(&json))
+}
+
+fn names(json: Option<String>) -> Result<Option<Vec<String>>, Error> {
+    json.map(|json| serde_json::from_str(&json))
+        .transpose()
+        .map_err(|_| invalid("Outcomes and element ids must be strings."))
+}
+
+fn completion(variables: Option<String>, outcomes: Option<String>) -> Result<Completion, Error> {
+    Ok(Completion { variables: object(variables)?, outcomes: names(outcomes)? })
+}
+
+fn invalid(message: &str) -> Error {
+    Error::new(ErrorCode::InvalidArgument, message)
+}

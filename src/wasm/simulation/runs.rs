@@ -1,0 +1,147 @@
+//! `Run`.
+
+use super::{RawSimulation, by_number, completion, names, object};
+use crate::Error;
+use crate::instance::{BusinessError, Selector, Wanted};
+use crate::json::write;
+use crate::simulation::RunId;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub enum RawWanted {
+    Task,
+    Incident,
+    TaskOrIncident,
+    Event,
+}
+
+#[wasm_bindgen]
+impl RawSimulation {
+    #[wasm_bindgen(js_name = runCount)]
+    pub fn run_count(&self) -> usize {
+        self.simulation.runs().len()
+    }
+
+    #[wasm_bindgen(js_name = idOf)]
+    pub fn id_of(&self, run: u32) -> String {
+        self.simulation.id_of(RunId(run))
+    }
+
+    #[wasm_bindgen(js_name = processOf)]
+    pub fn process_of(&self, run: u32) -> Result<String, Error> {
+        let library = self.simulation.library();
+        Ok(library.root(self.simulation.instance(RunId(run))?.process(library)).id().to_string())
+    }
+
+    /// The position of the status among its variants.
+    pub fn status(&self, run: u32) -> Result<u8, Error> {
+        Ok(self.simulation.instance(RunId(run))?.status() as u8)
+    }
+
+    pub fn failure(&self, run: u32) -> Result<Option<String>, Error> {
+        Ok(self.simulation.instance(RunId(run))?.failure().map(write))
+    }
+
+    pub fn variables(&self, run: u32, work: f64) -> Result<String, Error> {
+        Ok(write(&self.simulation.instance(RunId(run))?.variables_at((work as u64).into())))
+    }
+
+    pub fn tasks(&self, run: u32) -> Result<String, Error> {
+        Ok(write(&self.simulation.instance(RunId(run))?.tasks(self.simulation.library()).collect::<Vec<_>>()))
+    }
+
+    pub fn incidents(&self, run: u32) -> Result<String, Error> {
+        Ok(write(&self.simulation.instance(RunId(run))?.incidents(self.simulation.library()).collect::<Vec<_>>()))
+    }
+
+    pub fn scopes(&self, run: u32) -> Result<String, Error> {
+        Ok(write(&self.simulation.instance(RunId(run))?.scopes(self.simulation.library()).collect::<Vec<_>>()))
+    }
+
+    #[wasm_bindgen(js_name = traceLength)]
+    pub fn trace_length(&self, run: u32) -> Result<usize, Error> {
+        Ok(self.simulation.instance(RunId(run))?.trace_len())
+    }
+
+    pub fn trace(&self, run: u32, from: usize, count: usize) -> Result<String, Error> {
+        let events = self.simulation.instance(RunId(run))?.trace(self.simulation.library(), from);
+        Ok(write(&events.take(count).collect::<Vec<_>>()))
+    }
+
+    pub fn explain(&self, run: u32) -> Result<String, Error> {
+        Ok(write(&self.simulation.instance(RunId(run))?.explain(self.simulation.library(), self.simulation.now())))
+    }
+
+    /// The number of the work that an element id names, or `work` itself once it is checked.
+    pub fn find(
+        &mut self,
+        run: u32,
+        wanted: RawWanted,
+        work: f64,
+        element: Option<String>,
+        index: Option<u32>,
+    ) -> Result<f64, Error> {
+        let wanted = match wanted {
+            RawWanted::Task => Wanted::Task,
+            RawWanted::Incident => Wanted::Incident,
+            RawWanted::TaskOrIncident => Wanted::TaskOrIncident,
+            RawWanted::Event => Wanted::Event,
+        };
+        let selector = element.as_deref().map_or(by_number(work), |id| Selector::Element(id, index));
+        Ok(u64::from(self.simulation.find(RunId(run), selector, wanted)?) as f64)
+    }
+
+    pub fn complete(
+        &mut self,
+        run: u32,
+        work: f64,
+        variables: Option<String>,
+        outcomes: Option<String>,
+    ) -> Result<(), Error> {
+        self.simulation.complete(RunId(run), by_number(work), completion(variables, outcomes)?)
+    }
+
+    #[wasm_bindgen(js_name = throwError)]
+    pub fn throw_error(
+        &mut self,
+        run: u32,
+        work: f64,
+        code: String,
+        message: Option<String>,
+        variables: Option<String>,
+    ) -> Result<(), Error> {
+        self.simulation.throw_error(
+            RunId(run),
+            by_number(work),
+            BusinessError { code, message, variables: object(variables)? },
+        )
+    }
+
+    pub fn trigger(&mut self, run: u32, work: f64, variables: Option<String>) -> Result<(), Error> {
+        self.simulation.trigger(RunId(run), by_number(work), object(variables)?)
+    }
+
+    pub fn activate(&mut self, run: u32, elements: String) -> Result<(), Error> {
+        self.simulation.activate_elements(RunId(run), names(Some(elements))?.unwrap_or_default())
+    }
+
+    #[wasm_bindgen(js_name = setVariables)]
+    pub fn set_variables(&mut self, run: u32, work: Option<f64>, variables: Option<String>) -> Result<(), Error> {
+        self.simulation.set_variables(RunId(run), work.map(by_number), object(variables)?)
+    }
+
+    #[wasm_bindgen(js_name = setScopeVariables)]
+    pub fn set_scope_variables(&mut self, run: u32, scope: f64, variables: Option<String>) -> Result<(), Error> {
+        self.simulation.set_scope_variables(RunId(run), (scope as u64).into(), object(variables)?)
+    }
+
+    pub fn resolve(
+        &mut self,
+        run: u32,
+        work: f64,
+        variables: Option<String>,
+        outcomes: Option<String>,
+    ) -> Result<(), Error> {
+        self.simulation.resolve(RunId(run), by_number(work), completion(variables, outcomes)?)
+    }
+}
