@@ -52,7 +52,8 @@ export class Call extends Callbacks {
     this.#evaluation = JSON.parse(json) as Evaluation;
   }
 
-  answerWithTask(elementId: string, token: number): void {
+  /** The same command that JSON would have given. The tests of determinism compare the two. */
+  answerWithPlainWork(elementId: string, token: number): void {
     const tokenId = String(token);
     const correlation = { tokenId, bindingRef: elementId };
     const schedulingCause = "token";

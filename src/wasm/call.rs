@@ -39,8 +39,8 @@ extern "C" {
 
     #[wasm_bindgen(method, js_name = answerWithJson)]
     fn answer_with_json(this: &Call, json: &str);
-    #[wasm_bindgen(method, js_name = answerWithTask)]
-    fn answer_with_task(this: &Call, element_id: &str, token: f64);
+    #[wasm_bindgen(method, js_name = answerWithPlainWork)]
+    fn answer_with_plain_work(this: &Call, element_id: &str, token: f64);
 }
 
 impl Call {
@@ -77,10 +77,12 @@ impl Call {
 
     /// Most steps only start the next tasks. Writing and parsing that as JSON would be a third of such a step.
     fn deliver(&self, graph: &Graph, answer: &Answer) {
-        let tasks = answer.commands.iter().map(|command| plain_task(graph, command));
+        let starts = answer.commands.iter().map(|command| plain_work(graph, command));
         let is_plain = matches!(answer.continuation, Continuation::Defer) && answer.disposition.is_none();
-        if is_plain && tasks.clone().all(|task| task.is_some()) {
-            tasks.flatten().for_each(|(element_id, token)| self.answer_with_task(element_id, u64::from(token) as f64));
+        if is_plain && starts.clone().all(|start| start.is_some()) {
+            for (element_id, token) in starts.flatten() {
+                self.answer_with_plain_work(element_id, u64::from(token) as f64);
+            }
         } else {
             self.answer_with_json(&answer.to_json());
         }
@@ -94,7 +96,7 @@ impl LiveWork for Call {
 }
 
 /// The element and the token of a command that starts an element's main work, and says nothing more.
-fn plain_task<'a>(graph: &'a Graph, command: &Command) -> Option<(&'a str, TokenId)> {
+fn plain_work<'a>(graph: &'a Graph, command: &Command) -> Option<(&'a str, TokenId)> {
     let &Command::StartWork(StartWork {
         binding,
         node,
