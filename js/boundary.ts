@@ -20,13 +20,9 @@ export function cross<T>(call: () => T): T {
   }
 }
 
-/** Calls `use` with an object of the wasm's that nothing needs afterwards. */
-export function borrow<Raw extends { free(): void }, T>(raw: Raw, use: (raw: Raw) => T): T {
-  try {
-    return use(raw);
-  } finally {
-    raw.free();
-  }
+/** A document crosses faster as bytes, since the bindings copy a string one character at a time. */
+export function utf8(text: string): Uint8Array {
+  return new TextEncoder().encode(text);
 }
 
 export function checkText(value: unknown, name: string): string {

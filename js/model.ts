@@ -1,6 +1,6 @@
 import { RawModel } from "../pkg/tokenway.js";
 import type { Definition, Finding, ProcessInfo } from "../pkg/types.js";
-import { checkText, checkUnicode, cross } from "./boundary.js";
+import { checkText, checkUnicode, cross, utf8 } from "./boundary.js";
 import { decode } from "./decode.js";
 import { errorOf, invalidArgument, TokenwayError } from "./errors.js";
 import { toJson } from "./json.js";
@@ -76,12 +76,12 @@ function add(raw: RawModel, source: Source): string | undefined {
       throw errorOf({ code: "limit-exceeded", message: "The file is past the limit of 64 MiB." });
     }
     const text = typeof content === "string" ? checkUnicode(content, "The file") : decode(content);
-    cross(() => raw.addXml(text));
+    cross(() => raw.addXml(utf8(text)));
     return text;
   }
   if (typeof content !== "object" || content === null || content instanceof Promise) {
     throw invalidArgument("What is loaded", "BPMN text, bytes or a definition", content);
   }
-  cross(() => raw.addDefinition(toJson(content, "The definition")));
+  cross(() => raw.addDefinition(utf8(toJson(content, "The definition"))));
   return undefined;
 }

@@ -1,6 +1,6 @@
-import { RawDraft, type RawGraph } from "../../pkg/tokenway.js";
+import { RawDefinition, type RawGraph } from "../../pkg/tokenway.js";
 import type { BoundWork, Capability, Definition } from "../../pkg/types.js";
-import { borrow, checkArray, checkFlag, checkObject, checkText, cross } from "../boundary.js";
+import { checkArray, checkFlag, checkObject, checkText, cross, utf8 } from "../boundary.js";
 import { invalidArgument } from "../errors.js";
 import { toJson } from "../json.js";
 
@@ -25,12 +25,12 @@ const residents = new WeakMap<Graph, Resident>();
 
 /** One entry for each piece of work that the outermost scope of `definition` can start. */
 export function boundWorkOf(definition: Definition, options?: GraphOptions): BoundWork[] {
-  return JSON.parse(withDraft(definition, [], options, (draft) => draft.boundWork())) as BoundWork[];
+  return JSON.parse(withDefinition(definition, options, (raw, sketch) => raw.boundWork(sketch))) as BoundWork[];
 }
 
 /** The capabilities that a host needs for `definition` and every subprocess in it. */
 export function requirementsOf(definition: Definition, options?: GraphOptions): Capability[] {
-  return withDraft(definition, [], options, (draft) => draft.requirements());
+  return withDefinition(definition, options, (raw, sketch) => raw.requirements(sketch));
 }
 
 /** Validates a definition. It throws an `ExecutionError` or a `CapabilityError` that lists every problem. */
@@ -43,7 +43,8 @@ export function buildGraph(
   const bindingRefs = Array.from(checkArray(boundWork, "The bound work"), (work) =>
     checkText(checkObject(work, "Each entry of bound work").bindingRef, "Each bindingRef"),
   );
-  const raw = withDraft(definition, capabilities, options, (draft) => draft.build(bindingRefs));
+  const names = Array.from(checkArray(capabilities, "The capabilities"), (name) => checkText(name, "Each capability"));
+  const raw = withDefinition(definition, options, (read, sketch) => read.build(bindingRefs, names, sketch));
   const graph = { id: definition.id, fingerprint: raw.fingerprint(), capabilities: Object.freeze([...capabilities]) };
   residents.set(graph, { raw, declared: [...capabilities] });
   return Object.freeze(graph);
@@ -55,14 +56,23 @@ export function residentOf(graph: Graph): Resident {
   return resident;
 }
 
-function withDraft<T>(
+/** The definition that was read last. It is known by its whole text, so a changed one is never taken for it. */
+let latest: { json: string; raw: RawDefinition } | undefined;
+
+/** Hosts ask for the bound work and then the graph of one definition, which need be read and checked only once. */
+function withDefinition<T>(
   definition: Definition,
-  capabilities: readonly Capability[],
   options: GraphOptions | undefined,
-  use: (draft: RawDraft) => T,
+  use: (raw: RawDefinition, sketch: boolean) => T,
 ): T {
-  const names = Array.from(checkArray(capabilities, "The capabilities"), (name) => checkText(name, "Each capability"));
   const json = toJson(checkObject(definition, "The definition"), "The definition");
   const sketch = checkFlag(options?.sketch, "The option sketch");
-  return cross(() => borrow(new RawDraft(json, names, sketch), use));
+  return cross(() => {
+    if (latest?.json !== json) {
+      const raw = new RawDefinition(utf8(json));
+      latest?.raw.free();
+      latest = { json, raw };
+    }
+    return use(latest.raw, sketch);
+  });
 }

@@ -36,15 +36,13 @@ impl RawModel {
     }
 
     #[wasm_bindgen(js_name = addXml)]
-    pub fn add_xml(&mut self, text: &str) -> Result<(), Error> {
-        headroom::for_reading(text.len());
-        self.0.add_xml(text)
+    pub fn add_xml(&mut self, xml: &[u8]) -> Result<(), Error> {
+        self.0.add_xml(document(xml)?)
     }
 
     #[wasm_bindgen(js_name = addDefinition)]
-    pub fn add_definition(&mut self, json: &str) -> Result<(), Error> {
-        headroom::for_reading(json.len());
-        self.0.add_definition(Definition::from_json(json)?)
+    pub fn add_definition(&mut self, json: &[u8]) -> Result<(), Error> {
+        self.0.add_definition(Definition::from_json(document(json)?)?)
     }
 
     #[wasm_bindgen(unchecked_return_type = "ProcessInfo[]")]
@@ -68,6 +66,12 @@ impl RawModel {
     pub fn source_of(&self, id: &str) -> Result<u32, Error> {
         Ok(self.0.process(Some(id))?.source)
     }
+}
+
+/// The text of a file or a definition, with room made for reading it.
+pub(super) fn document(utf8: &[u8]) -> Result<&str, Error> {
+    headroom::for_reading(utf8.len());
+    str::from_utf8(utf8).map_err(|_| Error::new(ErrorCode::InvalidArgument, "The document is not UTF-8."))
 }
 
 #[wasm_bindgen]

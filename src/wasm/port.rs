@@ -5,7 +5,7 @@ use std::sync::Arc;
 use wasm_bindgen::prelude::*;
 
 use super::call::Call;
-use super::headroom;
+use super::model::document;
 use super::to_object;
 use crate::Error;
 use crate::graph::{Capabilities, Capability, Draft, Graph, Mode};
@@ -15,30 +15,32 @@ use crate::port::{self, Beginning, Event};
 use crate::value::{Object, Value};
 
 #[wasm_bindgen]
-pub struct RawDraft(Draft);
+pub struct RawDefinition(Arc<Definition>);
 
 #[wasm_bindgen]
-impl RawDraft {
+impl RawDefinition {
     #[wasm_bindgen(constructor)]
-    pub fn new(definition: &str, capabilities: Vec<String>, sketch: bool) -> Result<Self, Error> {
-        headroom::for_reading(definition.len());
-        let capabilities = Capabilities::from_names(capabilities.iter().map(String::as_str))?;
-        let mode = if sketch { Mode::Sketch } else { Mode::Strict };
-        Draft::new(Definition::from_json(definition)?, capabilities, mode).map(Self)
+    pub fn new(json: &[u8]) -> Result<Self, Error> {
+        Ok(Self(Definition::from_json(document(json)?)?.into()))
     }
 
     #[wasm_bindgen(js_name = boundWork)]
-    pub fn bound_work(&self) -> String {
-        port::bound_work_json(&self.0)
+    pub fn bound_work(&self, sketch: bool) -> Result<String, Error> {
+        Ok(port::bound_work_json(&self.draft(Capabilities::NONE, sketch)?))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Capability[]")]
-    pub fn requirements(&self) -> JsValue {
-        to_object(&self.0.requirements().iter().collect::<Vec<Capability>>())
+    pub fn requirements(&self, sketch: bool) -> Result<JsValue, Error> {
+        Ok(to_object(&self.draft(Capabilities::NONE, sketch)?.requirements().iter().collect::<Vec<Capability>>()))
     }
 
-    pub fn build(&self, binding_refs: Vec<String>) -> Result<RawGraph, Error> {
-        self.0.build_with(binding_refs.iter().map(String::as_str)).map(RawGraph)
+    pub fn build(&self, binding_refs: Vec<String>, capabilities: Vec<String>, sketch: bool) -> Result<RawGraph, Error> {
+        let capabilities = Capabilities::from_names(capabilities.iter().map(String::as_str))?;
+        self.draft(capabilities, sketch)?.build_with(binding_refs.iter().map(String::as_str)).map(RawGraph)
+    }
+
+    fn draft(&self, capabilities: Capabilities, sketch: bool) -> Result<Draft, Error> {
+        Draft::new(self.0.clone(), capabilities, if sketch { Mode::Sketch } else { Mode::Strict })
     }
 }
 
