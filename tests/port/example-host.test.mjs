@@ -111,6 +111,16 @@ test("compensation undoes each iteration, latest first", async (t) => {
   assert.deepEqual(done, ["a 1", "a 2", "undo 2", "undo 1"]);
 });
 
+test("a cancelled transaction undoes its own work", async (t) => {
+  const body = [path(task("a"), end("quit", b.cancel())), b.undoneBy("a", task("undo"))];
+  const { host, done } = setUp(
+    t,
+    definitionOf(b.transaction("t", body), path(boundary("on", "t", b.cancel()), task("z"))),
+  );
+  await host().start({});
+  assert.deepEqual(done, ["a", "undo", "z"]);
+});
+
 test("it refuses what it cannot run, before anything starts", (t) => {
   for (const part of [
     b.call("x", "other"),
@@ -120,6 +130,7 @@ test("it refuses what it cannot run, before anything starts", (t) => {
     catchEvent("x", b.message("m", "= key")),
     b.throwEvent("x", b.message("m")),
     b.subProcess("x", b.element("dataObject", "d")),
+    path(b.subProcess("x", task("a"), b.undoneBy("a", task("undo"))), end("end", b.compensation())),
     b.subProcess("s", task("x", b.mappings({ inputs: { y: "= 1" } }))),
   ]) {
     assert.throws(setUp(t, definitionOf(part)).host, /"x"/);
