@@ -26,6 +26,9 @@ use tree::{Node, Program};
 use crate::error::Error;
 use crate::value::Value;
 
+/// Stands among an expression's variables for one whose name is computed, and so could be any.
+pub const ANY_VARIABLE: &str = "";
+
 /// A compiled expression. Cloning one shares it.
 #[derive(Clone, Debug)]
 pub struct Expression(Arc<Compiled>);
@@ -81,7 +84,7 @@ impl Expression {
         self.0.constant.as_ref()
     }
 
-    /// The variables that it may read, in order of first mention.
+    /// The variables that it may read, in order of first mention. One may be [`ANY_VARIABLE`].
     pub fn variables(&self) -> &[Arc<str>] {
         &self.0.program.variables
     }

@@ -40,6 +40,11 @@ impl Draft {
         self.graphs[0].definition()
     }
 
+    /// Its fingerprint.
+    pub fn fingerprint(&self) -> &str {
+        self.graphs[0].fingerprint()
+    }
+
     /// Everything that the checks found, by line.
     pub fn findings(&self) -> &[Finding] {
         &self.report.findings

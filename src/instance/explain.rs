@@ -209,9 +209,10 @@ fn join(graph: &Graph, stall: &Stall, is_all_stuck: bool) -> Wait {
         (_, elements) => format!("waits for the tokens at {}", quoted(elements)),
     };
     let tokens = if stall.tokens == 1 { "a token".to_owned() } else { format!("{} tokens", stall.tokens) };
+    let quantity = stall.start_quantity.map(|it| format!(", where its startQuantity needs {it}")).unwrap_or_default();
     let held = if stall.tokens == 0 { "has fired with".to_owned() } else { format!("holds {tokens} from") };
     Wait {
-        message: format!("{} {held} {}, and {reason}.", graph.describe(stall.join), quoted(&arrived)),
+        message: format!("{} {held} {}{quantity}, and {reason}.", graph.describe(stall.join), quoted(&arrived)),
         detail: WaitDetail::Join { arrived, missing, waiting_for, stuck: stall.is_hopeless || is_all_stuck },
         element_id: graph.id_of(stall.join).to_owned(),
         process_id: graph.definition().id.clone(),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::graph::{Binding, BindingId, Capabilities, Draft, Graph, Mode, Template, Work};
 use crate::model::MessageTarget;
-use crate::{Error, ErrorCode, Finding, Model, Severity};
+use crate::{Error, ErrorCode, Finding, Severity};
 
 /// Warnings that become errors here. A host of the user's own may know what such an element means; this one cannot.
 const LEFT_OPEN: [&str; 2] = ["missing-trigger", "missing-call-target"];
@@ -41,8 +41,8 @@ struct Process {
 }
 
 impl Library {
-    /// Builds every process of `model`. One that cannot run is refused only when something starts it.
-    pub fn new(model: &Model, mode: Mode) -> Result<Self, Error> {
+    /// Builds the processes of a model. One that cannot run is refused only when something starts it.
+    pub fn new(processes: &[&crate::Process], mode: Mode) -> Result<Self, Error> {
         let mut library = Self {
             processes: Vec::new(),
             processes_by_id: HashMap::new(),
@@ -51,7 +51,7 @@ impl Library {
             receivers: HashMap::new(),
             mode,
         };
-        for process in model.processes() {
+        for process in processes {
             match mode {
                 Mode::Strict => library.add(&process.draft),
                 Mode::Sketch => library.add(&Draft::new(process.draft.definition().clone(), Capabilities::FULL, mode)?),

@@ -4,6 +4,7 @@ use xxhash_rust::xxh32::xxh32;
 
 use super::{Library, Unit, WorkId};
 use crate::collections::{Groups, Table};
+use crate::expr::ANY_VARIABLE;
 use crate::graph::{Template, Work};
 
 /// Below this, looking through every unit is quicker than keeping an index.
@@ -58,7 +59,9 @@ impl Units {
 
     /// The conditional events that may read the variable `name`.
     pub fn watching(&self, name: &str) -> impl Iterator<Item = WorkId> {
-        self.index.iter().flat_map(move |index| index.watchers.members(key(name)))
+        self.index
+            .iter()
+            .flat_map(move |index| index.watchers.members(key(name)).chain(index.watchers.members(key(ANY_VARIABLE))))
     }
 
     /// The oldest unit of an element that `fits`.

@@ -46,7 +46,7 @@ use crate::graph::Mode;
 use crate::instance::{Activation, Effect, Instance, Library, Runtime, Subscription, Tracing};
 use crate::limits::VISITS_WITHOUT_WAITING;
 use crate::time::Instant;
-use crate::{Error, Model};
+use crate::{Error, Model, Process};
 
 /// 2030-01-01T00:00:00Z.
 pub const EPOCH: Instant = Instant::from_millis(1_893_456_000_000);
@@ -104,7 +104,7 @@ impl Simulation {
     ///
     /// A process that cannot run is refused when something starts it, or here if no process can.
     pub fn new(model: &Model, options: Options) -> Result<Self, Error> {
-        let mut simulation = Self::empty(model, options)?;
+        let mut simulation = Self::empty(model, &model.processes().iter().collect::<Vec<_>>(), options)?;
         while simulation.advance_once(options.now)? {}
         Ok(simulation)
     }
@@ -129,8 +129,9 @@ impl Simulation {
         self.runs.name_of(run)
     }
 
-    fn empty(model: &Model, options: Options) -> Result<Self, Error> {
-        let library = Library::new(model, options.mode)?;
+    /// `processes` are those of `model`, in the order that stored positions count them.
+    fn empty(model: &Model, processes: &[&Process], options: Options) -> Result<Self, Error> {
+        let library = Library::new(processes, options.mode)?;
         if library.processes().all(|process| library.check(process).is_err()) {
             let preferred = model.process(None).ok().and_then(|it| library.find(&it.draft.definition().id));
             preferred.or(library.processes().next()).map_or(Ok(()), |process| library.check(process))?;

@@ -12,7 +12,7 @@ use crate::graph::Mode;
 use crate::instance::SavedInstance;
 use crate::json::Sealed;
 use crate::time::Instant;
-use crate::{Error, ErrorCode, Model};
+use crate::{Error, ErrorCode, Model, Process};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -79,8 +79,9 @@ impl Simulation {
     pub fn restore(model: &Model, json: &str, options: Options) -> Result<Self, Error> {
         let saved = Saved::read(json)?;
         let mode = if saved.sketch { Mode::Sketch } else { Mode::Strict };
-        let mut simulation = Self::empty(model, Options { now: saved.since, mode, ..options })?;
-        check_same(&saved.processes, &simulation.fingerprints())?;
+        let mut simulation =
+            Self::empty(model, &arrange(model, &saved.processes)?, Options { now: saved.since, mode, ..options })?;
+
         if saved.sequence > crate::json::MAX_ID {
             return Err(Saved::damaged("its sequence is out of range"));
         }
@@ -103,12 +104,21 @@ impl Simulation {
     }
 }
 
-fn check_same(saved: &[(String, String)], loaded: &[(String, String)]) -> Result<(), Error> {
-    let ids = |processes: &[(String, String)]| crate::error::quoted_list(processes.iter().map(|(id, _)| id.as_str()));
-    let reason = match saved.iter().zip(loaded).find(|(saved, loaded)| saved != loaded) {
-        None if saved.len() == loaded.len() => return Ok(()),
-        Some(((id, _), (loaded_id, _))) if id == loaded_id => format!("the process {id:?} has changed"),
-        _ => format!("it had the processes {}, and this one has {}", ids(saved), ids(loaded)),
+/// The processes of `model` in the order in which they were saved, whatever order their files were loaded in.
+fn arrange<'a>(model: &'a Model, saved: &[(String, String)]) -> Result<Vec<&'a Process>, Error> {
+    let refusal = |reason| {
+        Error::new(ErrorCode::DefinitionMismatch, format!("The simulation was saved with another model: {reason}."))
     };
-    Err(Error::new(ErrorCode::DefinitionMismatch, format!("The simulation was saved with another model: {reason}.")))
+    let id_of = |process: &'a Process| process.draft.definition().id.as_str();
+    let mut loaded: Vec<_> = model.processes().iter().collect();
+    let mut arranged = Vec::new();
+    for (id, fingerprint) in saved {
+        let position = loaded.iter().position(|process| id_of(process) == id);
+        let process = loaded.remove(position.ok_or_else(|| refusal(format!("this one has no process {id:?}")))?);
+        if process.draft.fingerprint() != fingerprint {
+            return Err(refusal(format!("the process {id:?} has changed")));
+        }
+        arranged.push(process);
+    }
+    loaded.first().map_or(Ok(arranged), |extra| Err(refusal(format!("it had no process {:?}", id_of(extra)))))
 }

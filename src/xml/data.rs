@@ -2,8 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::{reader::Reader, tag::Tag};
-use crate::Severity;
+use super::{
+    reader::Reader,
+    tag::{self, Namespace, Tag},
+    template,
+};
+use crate::{Severity, model::Mapping, value::Value};
 
 /// The property that bpmn-js adds only because the schema wants a data association to have a target.
 const PLACEHOLDER: &str = "__targetRef_placeholder";
@@ -65,5 +69,48 @@ pub fn check_associations(reader: &mut Reader) {
             let reason = "has a data association; throughout the file these copy nothing, as data is shared by name";
             reader.finding(Severity::Info, "data-association", reason);
         }
+    }
+}
+
+/// The values that Flowable and Activiti give the data objects of the process or subprocess being read, in FEEL.
+fn initial_values<'a>(reader: &mut Reader<'_, 'a>) -> Vec<(&'a str, String)> {
+    let mut values = Vec::new();
+    for object in reader.tag.all("dataObject") {
+        let Some(text) = reader.extension(object, Namespace::Activiti, "value").and_then(Tag::text) else { continue };
+        let value_type =
+            object.attribute("itemSubjectRef").and_then(|name| name.rsplit(':').next()).unwrap_or("string");
+        let literal = match value_type {
+            "int" | "long" | "double" => {
+                Value::from_json(&text).ok().filter(|it| matches!(it, Value::Number(_))).map(|_| text.clone())
+            }
+            "boolean" => tag::boolean(&text).map(|flag| flag.to_string()),
+            "string" | "datetime" => Some(template::feel_string(&text)),
+            _ => None,
+        };
+        match (name_of(reader, object), literal) {
+            (Some(name), Some(literal)) => values.push((name, literal)),
+            _ => reader.unsupported(&format!("a data object whose {value_type} value is {text:?}")),
+        }
+    }
+    values
+}
+
+/// The input mappings that give the data objects of a subprocess their initial values.
+pub fn subprocess_values(reader: &mut Reader) -> Vec<Mapping> {
+    let mapping = |(name, literal): (&str, String)| Mapping { source: format!("= {literal}"), target: name.to_owned() };
+    initial_values(reader).into_iter().map(mapping).collect()
+}
+
+/// The output mappings with which each start event of a process sets the data objects that the caller did not.
+pub fn process_values(reader: &mut Reader) -> Vec<Mapping> {
+    let mapping = |(name, literal): (&str, String)| Mapping {
+        source: format!("= get or else({}, {literal})", template::feel_name(name)),
+        target: name.to_owned(),
+    };
+    // With no start event to carry them, the values stay unread, and the audit objects.
+    if reader.tag.child("startEvent").is_some() {
+        initial_values(reader).into_iter().map(mapping).collect()
+    } else {
+        Vec::new()
     }
 }

@@ -65,6 +65,9 @@ pub fn read(mut reader: Reader, scope: ScopeKind) -> (Element, Option<Scope>) {
     if element_type.is_activity() {
         read_activity(&mut reader, &mut element);
     }
+    if has_body(tag) {
+        element.inputs.extend(data::subprocess_values(&mut reader));
+    }
     let body = has_body(tag).then(|| read_body(&mut reader));
     (Element { defects: reader.finish(), ..element }, body)
 }

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Error, Severity, limits,
-    model::{Definition, Element, FORMAT, Scope},
+    model::{Definition, Element, ElementType, FORMAT, Mapping, Scope},
 };
 
 /// Where a scope is among the definitions.
@@ -55,9 +55,15 @@ impl<'a> Processes<'a> {
             if !report.afford(2 * RECORD_BYTES) {
                 break;
             }
-            let definition = processes.read_process(process, index, report);
+            let (definition, initial_values) = processes.read_process(process, index, report);
             processes.definitions.push(definition);
             processes.read_contents(process, index, report)?;
+            let root = processes.scope(ScopePlace { process: processes.definitions.len() - 1, scope: 0 });
+            for start in root.elements.iter_mut().filter(|element| element.element_type == ElementType::StartEvent) {
+                if report.afford(initial_values.iter().map(|it| RECORD_BYTES + it.source.len()).sum()) {
+                    start.outputs.splice(..0, initial_values.iter().cloned());
+                }
+            }
         }
         if processes.definitions.is_empty() {
             report.warn("no-process", index.root, "has no process, so there is nothing to run");
@@ -78,11 +84,11 @@ impl<'a> Processes<'a> {
         &mut self.scope(place.scope).elements[place.position]
     }
 
-    fn read_process(&mut self, tag: Tag<'a>, index: &Index<'a>, report: &mut Report<'a>) -> Definition {
+    fn read_process(&mut self, tag: Tag<'a>, index: &Index<'a>, report: &mut Report<'a>) -> (Definition, Vec<Mapping>) {
         let id = self.identify(tag, index, report);
         let mut reader = Reader::new(index, report, tag, &id);
-        let data = data::declared(&mut reader);
-        Definition {
+        let (data, initial_values) = (data::declared(&mut reader), data::process_values(&mut reader));
+        let definition = Definition {
             format: FORMAT,
             fingerprint: None,
             name: tag.owned("name"),
@@ -90,7 +96,8 @@ impl<'a> Processes<'a> {
             scopes: vec![Scope { data, defects: reader.finish(), ..Scope::default() }],
             line: report.line(tag),
             id,
-        }
+        };
+        (definition, initial_values)
     }
 
     fn read_contents(&mut self, tag: Tag<'a>, index: &Index<'a>, report: &mut Report<'a>) -> Result<(), Error> {

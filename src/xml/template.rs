@@ -97,7 +97,7 @@ pub fn juel_as_feel(text: &str) -> Option<String> {
     Some(path?.join("."))
 }
 
-fn feel_name(name: &str) -> String {
+pub fn feel_name(name: &str) -> String {
     if is_identifier(name) && !FEEL_KEYWORDS.contains(&name) { name.to_owned() } else { format!("`{name}`") }
 }
 

@@ -178,6 +178,8 @@ impl Parser<'_> {
             if method.is_named("getVariable") {
                 return Ok(Node::Name(variable.clone()));
             }
+        } else {
+            self.scopes.mention(&crate::expr::ANY_VARIABLE.into());
         }
         Ok(Node::Call(method, arguments))
     }

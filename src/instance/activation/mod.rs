@@ -10,6 +10,7 @@ mod incidents;
 mod mappings;
 mod scopes;
 mod stimulus;
+mod teardown;
 
 use std::collections::VecDeque;
 

@@ -9,7 +9,7 @@ use crate::instance::trace_event::HostEvent;
 use crate::instance::unit::{Stage, Timer};
 use crate::instance::{Effect, Failure, Status, Unit, WorkId};
 use crate::interpreter::{
-    Command, Continuation, Entry, Fault, Handle, Report, SchedulingCause, Signal, Snapshot, StartWork, State,
+    Command, Continuation, Entry, Fault, Handle, Report, SchedulingCause, Signal, Snapshot, StartWork,
 };
 use crate::value::Object;
 
@@ -71,32 +71,6 @@ impl Activation<'_> {
         }
     }
 
-    /// Removes some work and everything underneath it, innermost first.
-    pub(super) fn tear_down(&mut self, root: WorkId) {
-        let Some(unit) = self.remove(root) else { return };
-        if let Some(scope) = self.instance.scope_mut(unit.scope) {
-            scope.units.0.remove(unit.token);
-        }
-        let mut scopes = Vec::from_iter(unit.child.map(|child| (root, child)));
-        let mut next = 0;
-        while let Some((_, scope)) = scopes.get_mut(next) {
-            for (_, id) in std::mem::take(&mut scope.units.0).into_records() {
-                scopes.extend(self.remove(id).and_then(|unit| unit.child).map(|child| (id, child)));
-            }
-            next += 1;
-        }
-        for (scope, child) in scopes.into_iter().rev().filter(|_| self.instance.trace.is_on()).collect::<Vec<_>>() {
-            let cancellations: Vec<_> = child.state.iter().flat_map(State::cancellations).collect();
-            self.instance.trace.steps(Place { graph: child.graph, scope, now: self.runtime.now }, &cancellations);
-        }
-    }
-
-    fn remove(&mut self, id: WorkId) -> Option<Unit> {
-        let unit = self.instance.units.remove(self.library, id)?;
-        self.runtime.effects.extend(unit.subscription(self.library).map(|it| Effect::Unsubscribe(id, it)));
-        Some(unit)
-    }
-
     fn complete_scope(&mut self, id: WorkId, outcome: &str, compensable: bool) {
         let Some(unit) = self.instance.units.get_mut(id) else { return };
         if matches!(unit.stage, Stage::Undoing) {
@@ -155,9 +129,16 @@ impl Activation<'_> {
         if self.instance.trace.shows_port() {
             self.instance.trace.note(place, graph.scope_node(), stimulus.describe(graph, &evaluation, disposition));
         }
-        self.instance.trace.steps(place, evaluation.diagnostics);
+        let cancels_work = evaluation.commands.iter().any(|it| matches!(it, Command::CancelWorkSubtree { .. }));
+        let put_off = (cancels_work && self.instance.trace.is_on()).then(|| evaluation.diagnostics.to_vec());
+        if put_off.is_none() {
+            self.instance.trace.steps(place, evaluation.diagnostics);
+        }
         let (continuation, mut commands) = (evaluation.continuation, std::mem::take(&mut self.runtime.commands));
         commands.extend_from_slice(evaluation.commands);
+        for diagnostic in put_off.into_iter().flatten() {
+            self.trace_with_teardown(place, diagnostic);
+        }
         for command in commands.drain(..) {
             match command {
                 Command::StartWork(work) => self.add_unit(place, work, &mut bequest),

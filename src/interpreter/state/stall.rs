@@ -11,6 +11,8 @@ pub struct Stall {
     pub join: NodeId,
     /// The number of tokens that wait there.
     pub tokens: u32,
+    /// The number that an activity needs.
+    pub start_quantity: Option<u32>,
     /// The incoming flows that hold a token, or whose token a complex gateway has used.
     pub arrived: Vec<FlowId>,
     /// The other incoming flows.
@@ -42,7 +44,8 @@ impl State {
             let is_filled = |flow: &FlowId| self.tokens.queued(*flow).next().or(self.tokens.spent(*flow)).is_some();
             let node = graph.node(join);
             let (arrived, missing): (Vec<_>, Vec<_>) = node.incoming.iter().copied().partition(is_filled);
-            let awaited = if matches!(node.join, Join::Quantity(_)) { &node.incoming } else { &missing };
+            let start_quantity = if let Join::Quantity(quantity) = node.join { Some(quantity) } else { None };
+            let awaited = if start_quantity.is_some() { &node.incoming } else { &missing };
             let leads_here =
                 paths.walk(awaited.iter().map(|&flow| graph.edge(flow).source).collect(), join, Direction::Back);
             let upstream: Vec<_> = occupied.iter().copied().filter(|node| leads_here[node.index()]).collect();
@@ -51,7 +54,16 @@ impl State {
             let unreachable: Vec<_> = missing.iter().filter(is_cut_off).copied().collect();
             let lacks_for_good = upstream.is_empty() || matches!(node.join, Join::Parallel) && !unreachable.is_empty();
             let is_hopeless = lacks_for_good && self.tokens.offer().is_none();
-            Stall { join, tokens: self.tokens.tally(join).tokens, arrived, missing, upstream, unreachable, is_hopeless }
+            Stall {
+                join,
+                tokens: self.tokens.tally(join).tokens,
+                start_quantity,
+                arrived,
+                missing,
+                upstream,
+                unreachable,
+                is_hopeless,
+            }
         };
         joins.into_iter().map(stall).collect()
     }

@@ -1,0 +1,47 @@
+//! Removing work, and all that runs underneath it.
+
+use super::Activation;
+use crate::instance::trace::Place;
+use crate::instance::{Effect, Unit, WorkId};
+use crate::interpreter::{Diagnostic, DiagnosticKind, State};
+
+impl Activation<'_> {
+    /// Removes some work and everything underneath it, innermost first.
+    pub(super) fn tear_down(&mut self, root: WorkId) {
+        let Some(unit) = self.remove(root) else { return };
+        if let Some(scope) = self.instance.scope_mut(unit.scope) {
+            scope.units.0.remove(unit.token);
+        }
+        let mut scopes = Vec::from_iter(unit.child.map(|child| (root, child)));
+        let mut next = 0;
+        while let Some((_, scope)) = scopes.get_mut(next) {
+            for (_, id) in std::mem::take(&mut scope.units.0).into_records() {
+                scopes.extend(self.remove(id).and_then(|unit| unit.child).map(|child| (id, child)));
+            }
+            next += 1;
+        }
+        if !self.instance.trace.is_on() {
+            return;
+        }
+        for (scope, child) in scopes.into_iter().rev() {
+            let cancellations: Vec<_> = child.state.iter().flat_map(State::cancellations).collect();
+            self.instance.trace.steps(Place { graph: child.graph, scope, now: self.runtime.now }, &cancellations);
+        }
+    }
+
+    /// What runs inside a subprocess is traced as cancelled just before the subprocess itself is.
+    pub(super) fn trace_with_teardown(&mut self, place: Place, diagnostic: Diagnostic) {
+        let is_cancelled = matches!(diagnostic.kind, DiagnosticKind::Cancelled | DiagnosticKind::IterationCancelled);
+        let work = self.instance.scope(place.scope).and_then(|scope| scope.units.0.get(diagnostic.token)).copied();
+        if let Some(work) = work.filter(|&work| is_cancelled && self.instance.runs_scope(work)) {
+            self.tear_down(work);
+        }
+        self.instance.trace.steps(place, &[diagnostic]);
+    }
+
+    fn remove(&mut self, id: WorkId) -> Option<Unit> {
+        let unit = self.instance.units.remove(self.library, id)?;
+        self.runtime.effects.extend(unit.subscription(self.library).map(|it| Effect::Unsubscribe(id, it)));
+        Some(unit)
+    }
+}
