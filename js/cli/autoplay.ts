@@ -1,89 +1,98 @@
 // Stands in for the people and systems around a process, so that it can run from start to end unattended.
 
 import type { Wait } from "../../pkg/types.js";
+import { TokenwayError } from "../errors.js";
 import type { Run, Task } from "../simulation/run.js";
 import type { Simulation } from "../simulation/simulation.js";
-
-/** No task sets a variable here, so a loop that waits for one would go round for ever. */
-export const MOST_ROUNDS = 2000;
 
 /** Something that the model waited for, and that was supplied from outside. */
 export interface Assumption {
   runId: string;
   elementId: string;
   text: string;
+  /** The length of the run's trace when it was made. */
+  position: number;
 }
 
-/** Plays every instance until none can go on, and says whether that happened within `MOST_ROUNDS`. */
-export function autoplay(simulation: Simulation, assume: (assumption: Assumption) => void): boolean {
-  const choices = new Map<string, number>();
+/** One input. It gives what it assumed, if that is more than a task being done or time passing. */
+type Move = () => Assumption | undefined;
 
-  /** The option that has been chosen least, so that a loop is left once it has been tried. */
-  function leastChosen(elementId: string, options: string[]): string {
-    const count = (option: string) => choices.get(`${elementId} ${option}`) ?? 0;
+const SUPPLIED: readonly Wait["kind"][] = ["message", "signal", "condition", "event", "activation"];
+
+/** Gives the next input for as long as there is one. Make each move before asking for another. */
+export function* movesOf(simulation: Simulation): Generator<Move> {
+  const turns = new Turns();
+  const running = new Set<Run>();
+  for (let known = 0; ; ) {
+    const { runs } = simulation;
+    for (const run of runs.slice(known)) running.add(run);
+    for (const run of running) if (run.status !== "running") running.delete(run);
+    known = runs.length;
+    const tasks = [...running].flatMap((run) => taskMoves(run, turns));
+    const moves = tasks.length > 0 ? tasks : waitMoves(simulation, [...running], turns);
+    if (moves.length === 0) return;
+    yield* moves.map(unlessInterrupted);
+  }
+}
+
+/** Picks the option that has been picked least, so that a loop is left once it has been tried. */
+class Turns {
+  readonly #counts = new Map<string, number>();
+
+  take(subject: string, options: string[]): string {
+    const count = (option: string) => this.#counts.get(`${subject} ${option}`) ?? 0;
     const option = options.reduce((best, other) => (count(other) < count(best) ? other : best));
-    choices.set(`${elementId} ${option}`, count(option) + 1);
+    this.#counts.set(`${subject} ${option}`, count(option) + 1);
     return option;
   }
+}
 
-  function doTask(run: Run, task: Task): void {
-    if (task.options === undefined) return run.complete(task);
-    const id = leastChosen(
-      task.elementId,
-      task.options.map((it) => it.id),
-    );
-    const label = task.options.find((it) => it.id === id)?.name ?? id;
-    assume({ runId: run.id, elementId: task.elementId, text: `chose ${JSON.stringify(label)}` });
-    run.choose(task, id);
+function taskMoves(run: Run, turns: Turns): Move[] {
+  const tasks = run.tasks.filter(({ kind }) => kind === "task" || kind === "decision");
+  return tasks.map((task) => () => (task.options ? choose(run, task, turns) : void run.complete(task)));
+}
+
+function choose(run: Run, task: Task, turns: Turns): Assumption {
+  const labels = new Map(task.options?.map(({ id, name }) => [id, name || id]));
+  const id = turns.take(task.elementId, [...labels.keys()]);
+  return assume(run, task.elementId, `chose ${JSON.stringify(labels.get(id))}`, () => run.choose(task, id));
+}
+
+/** Events that a process needs come before its timeouts. Boundary events and event subprocesses are left alone. */
+function waitMoves(simulation: Simulation, runs: Run[], turns: Turns): Move[] {
+  const waits = runs.flatMap((run) => run.explain().waits.flatMap((wait) => (wait.optional ? [] : [{ run, wait }])));
+  const events = waits.filter(({ wait }) => SUPPLIED.includes(wait.kind));
+  if (events.length > 0) {
+    const elementId = turns.take("", [...new Set(events.map(({ wait }) => wait.elementId))]);
+    return events.flatMap(({ run, wait }) => (wait.elementId === elementId ? [() => supply(run, wait, turns)] : []));
   }
+  const due = waits.some(({ wait }) => wait.kind === "timer" && wait.dueAt) ? simulation.nextDue : undefined;
+  return due ? [() => void simulation.advanceTo(due)] : [];
+}
 
-  function doTasks(run: Run): boolean {
-    const tasks = run.tasks.filter(({ kind }) => kind === "task" || kind === "decision");
-    for (const task of tasks) {
-      try {
-        doTask(run, task);
-      } catch (error) {
-        // An earlier task of this round may have interrupted it.
-        if ((error as { code?: string }).code !== "not-found") throw error;
-      }
+function supply(run: Run, wait: Wait, turns: Turns): Assumption {
+  if (wait.kind === "activation") {
+    const id = turns.take(wait.elementId, wait.options);
+    return assume(run, id, "activated", () => run.activate(id));
+  }
+  const event = "name" in wait && wait.name ? `the ${wait.kind} ${JSON.stringify(wait.name)}` : `its ${wait.kind}`;
+  return assume(run, wait.elementId, `assumed ${event}`, () => run.trigger(wait.elementId));
+}
+
+function assume(run: Run, elementId: string, text: string, act: () => void): Assumption {
+  const position = run.traceLength;
+  act();
+  return { runId: run.id, elementId, text, position };
+}
+
+/** Moves are planned a round at a time, and an earlier one may cancel the work of a later one. */
+function unlessInterrupted(move: Move): Move {
+  return () => {
+    try {
+      return move();
+    } catch (error) {
+      if (error instanceof TokenwayError && error.code === "not-found") return undefined;
+      throw error;
     }
-    return tasks.length > 0;
-  }
-
-  function supply(run: Run, wait: Wait): void {
-    if (wait.kind === "activation") return run.activate(leastChosen(wait.elementId, wait.options));
-    const event = "name" in wait && wait.name ? `the ${wait.kind} ${JSON.stringify(wait.name)}` : `its ${wait.kind}`;
-    assume({ runId: run.id, elementId: wait.elementId, text: `assumed ${event}` });
-    run.trigger(wait.elementId);
-  }
-
-  /** Events that a process needs come before its timeouts. Boundary events and event subprocesses are left alone. */
-  function endWait(runs: Run[]): boolean {
-    const waits = runs.flatMap((run) =>
-      run
-        .explain()
-        .waits.filter((it) => !it.optional)
-        .map((wait) => ({ run, wait })),
-    );
-    const events = waits.filter(({ wait }) =>
-      ["message", "signal", "condition", "event", "activation"].includes(wait.kind),
-    );
-    const elementId =
-      events.length > 0 &&
-      leastChosen(
-        "",
-        events.map(({ wait }) => wait.elementId),
-      );
-    const event = events.find(({ wait }) => wait.elementId === elementId);
-    const due = waits.some(({ wait }) => wait.kind === "timer" && wait.dueAt) ? simulation.nextDue : undefined;
-    if (event) supply(event.run, event.wait);
-    else if (due) simulation.advanceTo(due);
-    return event !== undefined || due !== undefined;
-  }
-
-  for (let round = 0; round < MOST_ROUNDS; round++) {
-    const runs = simulation.runs.filter(({ status }) => status === "running");
-    if (!runs.map(doTasks).includes(true) && !endWait(runs)) return true;
-  }
-  return false;
+  };
 }

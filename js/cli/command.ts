@@ -18,8 +18,10 @@ export interface Place {
   column?: number | undefined;
 }
 
-export function diagnostic({ file, line = 1, column = 1 }: Place, severity: string, message: string): string {
-  return `${file}:${line}:${column}: ${severity}: ${message}`;
+/** Further lines of the message are indented, so that none can pass for a diagnostic of its own. */
+export function diagnostic({ file, line = 1, column = 1 }: Place, severity: string, message: string): string[] {
+  const [first, ...rest] = message.split(/\r?\n/);
+  return [`${file}:${line}:${column}: ${severity}: ${first}`, ...rest.map((it) => `    ${it.trim()}`)];
 }
 
 /** Ends a command with some lines for people, and `data` for `--json`. */
@@ -34,7 +36,7 @@ export class Failure extends Error {
   }
 
   static at(place: Place, code: string, message: string): Failure {
-    return new Failure({ code, message, ...place }, [diagnostic(place, "error", message)]);
+    return new Failure({ code, message, ...place }, diagnostic(place, "error", message));
   }
 }
 

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import type { Finding } from "../../pkg/types.js";
+import { decode } from "../decode.js";
 import { TokenwayError } from "../errors.js";
 import { load, type Model } from "../model.js";
 import { diagnostic, Failure, type Place } from "./command.js";
@@ -11,11 +12,14 @@ import { diagnostic, Failure, type Place } from "./command.js";
 export class ModelFiles {
   readonly model: Model;
   readonly #files: string[];
+  readonly #contents: Uint8Array[];
+  #texts: string[] | undefined;
 
   constructor(files: string[]) {
     this.#files = files;
+    this.#contents = files.map(readBytes);
     try {
-      this.model = load(files.map(readBytes));
+      this.model = load(this.#contents);
     } catch (error) {
       if (!(error instanceof TokenwayError)) throw error;
       const file = this.#file((error as { source?: number }).source);
@@ -26,14 +30,11 @@ export class ModelFiles {
 
   /** The file that holds a process. */
   fileOf(processId: string): string {
-    const text = this.model.toXml(processId);
-    const files = this.#files;
-    return files.length === 1
-      ? this.#file()
-      : this.#file(files.findIndex((it) => load(readBytes(it)).toXml() === text));
+    this.#texts ??= this.#contents.map(decode);
+    return this.#file(this.#texts.indexOf(this.model.toXml(processId)));
   }
 
-  describe(finding: Finding): string {
+  describe(finding: Finding): string[] {
     const isIt = ({ elementId, line }: Finding) => elementId === finding.elementId && line === finding.line;
     const file = this.#file(finding.source ?? this.model.findings.find(isIt)?.source);
     return diagnostic({ file, line: finding.line }, finding.severity, finding.message);
@@ -42,13 +43,9 @@ export class ModelFiles {
   /** A refusal, as a diagnostic for each of its reasons. */
   failure(error: TokenwayError, hints: string[] = []): Failure {
     const { code, message, line, findings } = error;
-    const lines = findings?.map((it) => this.describe(it)) ?? [
-      diagnostic({ file: this.#file(), line }, "error", message),
-    ];
-    return new Failure({ code, message, file: this.#file(), line, ...(findings && { findings }) }, [
-      ...lines,
-      ...hints,
-    ]);
+    const place = { file: this.#file(findings?.[0]?.source), line };
+    const lines = findings?.flatMap((it) => this.describe(it)) ?? diagnostic(place, "error", message);
+    return new Failure({ code, message, ...place, ...(findings && { findings }) }, [...lines, ...hints]);
   }
 
   #file(source = 0): string {
@@ -56,7 +53,7 @@ export class ModelFiles {
   }
 }
 
-export function readBytes(file: string): Uint8Array {
+function readBytes(file: string): Uint8Array {
   try {
     return readFileSync(file);
   } catch (error) {
@@ -78,9 +75,33 @@ export function parseJson(file: string, text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    const [, cause = "", offset] = /^(.*?)(?: in JSON at position (\d+).*)?$/s.exec((error as Error).message) ?? [];
-    const place = offset === undefined ? { file } : placeOf(file, text, Number(offset));
-    throw Failure.at(place, "invalid-argument", `This is not JSON: ${cause.replace(/\s+/g, " ")}.`);
+    const { message } = error as Error;
+    const cause = message.replace(
+      /(?: in JSON)? at position \d+.*|, (?:\.{3})?".*" *(?:\.{3})? is not valid JSON/s,
+      "",
+    );
+    const offset = Number(/ at position (\d+)/.exec(message)?.[1] ?? offsetOfStrayToken(text));
+    throw Failure.at(placeOf(file, text, offset), "invalid-argument", `This is not JSON: ${cause}.`);
+  }
+}
+
+/** `JSON.parse` does not say where a token is unexpected, such as after a last comma, so this bisects for it. */
+function offsetOfStrayToken(text: string): number {
+  let [good, bad] = [0, text.length + 1];
+  while (bad - good > 1) {
+    const middle = Math.floor((good + bad) / 2);
+    if (hasStrayToken(text.slice(0, middle))) bad = middle;
+    else good = middle;
+  }
+  return good;
+}
+
+function hasStrayToken(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return false;
+  } catch (error) {
+    return (error as Error).message.startsWith("Unexpected token");
   }
 }
 

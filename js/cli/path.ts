@@ -4,33 +4,38 @@ import type { TraceEvent } from "../../pkg/types.js";
 import type { Run } from "../simulation/run.js";
 import type { Assumption } from "./autoplay.js";
 
-const MOST_LINES = 400;
+/** Of a long trace, this many events are shown from each end. */
+const END_EVENTS = 600;
 const TYPE_WIDTH = 18;
 
+/** `assumptions` are those of this run, oldest first. */
 export function describePath(run: Run, assumptions: Assumption[]): string[] {
-  const { id, trace } = run;
-  const notes = notesOf(assumptions.filter(({ runId }) => runId === id));
-  const lines: string[] = [];
-  let time = trace[0]?.at;
-  for (const event of trace) {
-    const remark = remarkOn(event);
-    if (remark === undefined) continue;
-    if (event.at !== time) lines.push(`  ${"(clock)".padEnd(TYPE_WIDTH)} ${event.at}`);
-    time = event.at;
-    const note = event.type === "completed" ? notes.get(event.elementId)?.shift() : undefined;
-    const label = event.name ? `${event.name.trim().replace(/\s+/g, " ")} [${event.elementId}]` : event.elementId;
-    const remarks = [remark, note].filter(Boolean).join(", ");
-    lines.push(`  ${typeOf(event).padEnd(TYPE_WIDTH)} ${label}${remarks && `: ${remarks}`}`);
-  }
-  const hidden = lines.length - MOST_LINES;
-  if (hidden > 1) lines.splice(MOST_LINES / 2, hidden, `  (${hidden} more steps, which --json lists)`);
-  return [`${run.processId} (${id})`, ...lines];
+  const part = (from: number, count: number) => describeEvents(run.readTrace(from, count), from, assumptions);
+  const hidden = run.traceLength - 2 * END_EVENTS;
+  const lines =
+    hidden > END_EVENTS
+      ? [...part(0, END_EVENTS), `(${hidden} trace events are left out)`, ...part(END_EVENTS + hidden, END_EVENTS)]
+      : part(0, run.traceLength);
+  return [`${run.processId} (${run.id})`, ...lines.map((line) => `  ${line}`)];
 }
 
-function notesOf(assumptions: Assumption[]): Map<string, string[]> {
-  const notes = new Map<string, string[]>();
-  for (const { elementId, text } of assumptions) notes.set(elementId, [...(notes.get(elementId) ?? []), text]);
-  return notes;
+/** An assumption is told beside the next step of its element. */
+function describeEvents(events: TraceEvent[], from: number, assumptions: Assumption[]): string[] {
+  const untold = assumptions.filter(({ position }) => position >= from && position < from + events.length);
+  const lines: string[] = [];
+  let time = from === 0 ? events[0]?.at : undefined;
+  for (const [offset, event] of events.entries()) {
+    const remark = remarkOn(event);
+    if (remark === undefined) continue;
+    if (event.at !== time) lines.push(`${"(clock)".padEnd(TYPE_WIDTH)} ${event.at}`);
+    time = event.at;
+    const index = untold.findIndex((it) => it.elementId === event.elementId && it.position <= from + offset);
+    const note = index < 0 ? undefined : untold.splice(index, 1)[0]?.text;
+    const label = event.name ? `${event.name.trim().replace(/\s+/g, " ")} [${event.elementId}]` : event.elementId;
+    const remarks = [remark, note].filter(Boolean).join(", ");
+    lines.push(`${typeOf(event).padEnd(TYPE_WIDTH)} ${label}${remarks && `: ${remarks}`}`);
+  }
+  return lines;
 }
 
 /** What to say beside the element, or `undefined` if the event is no step on the path. */
@@ -43,6 +48,8 @@ function remarkOn(event: TraceEvent): string | undefined {
       return isScope ? "completed" : "";
     case "iterationCompleted":
       return "an iteration";
+    case "incidentRaised":
+      return "held up";
     case "cancelled":
     case "compensating":
       return event.type;
@@ -52,7 +59,7 @@ function remarkOn(event: TraceEvent): string | undefined {
 }
 
 function typeOf(event: TraceEvent): string {
-  const type = ("elementType" in event && event.elementType) || "";
+  const type = ("elementType" in event && event.elementType) || "(incident)";
   const words = type.replace("intermediate", "").replace("subProcess", "subprocess").replace("eventBased", "event");
   return words.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`).trim();
 }

@@ -2,13 +2,16 @@
 
 import { TokenwayError } from "../errors.js";
 import type { Model } from "../model.js";
-import type { Run } from "../simulation/run.js";
 import { Simulation } from "../simulation/simulation.js";
-import { type Assumption, autoplay, MOST_ROUNDS } from "./autoplay.js";
-import { type Command, diagnostic, Failure, type Flags, UsageError } from "./command.js";
+import { type Assumption, movesOf } from "./autoplay.js";
+import { type Command, Failure, type Flags, UsageError } from "./command.js";
 import { ModelFiles, parseJson, readText } from "./files.js";
-import { describePath } from "./path.js";
-import { printError, printJson, printLines } from "./terminal.js";
+import { type Play, printPlay } from "./report.js";
+import { showProgress } from "./terminal.js";
+
+/** No task sets a variable here, so a loop that waits for one would go round for ever. */
+const DEFAULT_INPUTS = 20_000;
+const INPUTS_BETWEEN_PROGRESS = 500;
 
 export const runCommand: Command = {
   summary: "Simulate a BPMN file and print the path taken",
@@ -23,6 +26,7 @@ export const runCommand: Command = {
     "  --start ID          The element to start at",
     "  --now TIME          The time on the clock, by default 2030-01-01T00:00:00Z",
     "  --sketch            Play a drawing: choose wherever a condition, a count or a time is missing",
+    `  --max-inputs N      Give up after this many tasks, choices, events and timers, by default ${DEFAULT_INPUTS}`,
   ],
   options: {
     variables: { type: "string" },
@@ -30,38 +34,42 @@ export const runCommand: Command = {
     start: { type: "string" },
     now: { type: "string" },
     sketch: { type: "boolean" },
+    "max-inputs": { type: "string" },
   },
   run(paths, flags) {
+    const mostInputs = readCount(String(flags["max-inputs"] ?? DEFAULT_INPUTS));
     const files = new ModelFiles(paths);
-    const simulation = start(files, flags);
-    const assumptions: Assumption[] = [];
-    const hasSettled = autoplay(simulation, (assumption) => assumptions.push(assumption));
-    const { runs } = simulation;
-    const completed = hasSettled && runs.every(({ status }) => status === "completed");
-    printError(files.model.findings.filter(({ severity }) => severity === "warning").map((it) => files.describe(it)));
-    if (flags.json) printJson({ completed, runs: runs.map(toData), assumptions, findings: files.model.findings });
-    else printLines(runs.flatMap((run) => [...describePath(run, assumptions), ...describeEnd(run)]));
-    printError(runs.flatMap((run) => describeIncidents(files, run)));
-    if (!hasSettled) printError([`Stopped after ${MOST_ROUNDS} rounds. ${LOOP_HINT}`]);
-    else if (runs.some(({ incidents }) => incidents.length > 0)) printError([INCIDENT_HINT]);
-    return completed;
+    return printPlay(files, play(start(files, flags), mostInputs), flags);
   },
 };
 
-const LOOP_HINT = "The process may loop until a task sets a variable: give that variable with --variables.";
-const INCIDENT_HINT = "Give the variables that the process reads with --variables, or let --sketch choose for it.";
+function play(simulation: Simulation, mostInputs: number): Play {
+  const assumptions: Assumption[] = [];
+  let [inputs, stopped] = [0, false];
+  for (const move of movesOf(simulation)) {
+    stopped = inputs === mostInputs;
+    if (stopped) break;
+    const assumption = move();
+    if (assumption) assumptions.push(assumption);
+    if (++inputs % INPUTS_BETWEEN_PROGRESS === 0) showProgress(`${inputs} inputs, of at most ${mostInputs}`);
+  }
+  showProgress();
+  return { runs: simulation.runs, assumptions, inputs, stopped };
+}
 
 function start(files: ModelFiles, flags: Flags): Simulation {
   const { process: named, start: at, now, variables } = flags as Record<string, string | undefined>;
+  const given = readVariables(variables);
   const attempt = (sketch: boolean) => {
     const simulation = new Simulation(files.model, { sketch, now });
-    simulation.start(named ?? defaultProcess(files.model), readVariables(variables), { at });
+    simulation.start(named ?? defaultProcess(files.model), given, { at });
     return simulation;
   };
   try {
     return attempt(flags.sketch === true);
   } catch (error) {
     if (!(error instanceof TokenwayError)) throw error;
+    if (error.code === "invalid-argument") throw new UsageError(error.message);
     if (error.code === "invalid-start") throw files.failure(error, ["Say where to start with --start."]);
     throw files.failure(error, succeeds(() => attempt(true)) ? ["To play it as a drawing, add --sketch."] : []);
   }
@@ -99,19 +107,7 @@ function readVariables(option = "{}"): object {
   throw new UsageError("--variables must be a JSON object.");
 }
 
-function toData(run: Run) {
-  const { trace } = run;
-  const path = trace.filter(({ type }) => type === "completed").map(({ elementId }) => elementId);
-  return { ...run.toJSON(), path, explanation: run.explain(), trace };
-}
-
-function describeEnd(run: Run): string[] {
-  const variables = JSON.stringify(run.variables);
-  return [...run.explain().text.split("\n"), ...(variables === "{}" ? [] : [`Variables: ${variables}`])];
-}
-
-function describeIncidents(files: ModelFiles, run: Run): string[] {
-  const describe = (it: Run["incidents"][number]) =>
-    diagnostic({ file: files.fileOf(it.processId), line: it.line }, "incident", it.message);
-  return [...new Set(run.incidents.map(describe))];
+function readCount(option: string): number {
+  if (/^\d+$/.test(option)) return Number(option);
+  throw new UsageError(`--max-inputs must be a whole number, but is ${JSON.stringify(option)}.`);
 }

@@ -1,7 +1,7 @@
 // tokenway test
 
 import { readdirSync, statSync } from "node:fs";
-import { dirname, isAbsolute, join } from "node:path";
+import { dirname, isAbsolute, join, sep } from "node:path";
 import { TokenwayError } from "../errors.js";
 import { checkScenario, type Scenario } from "../scenario/format.js";
 import { playScenario, type ScenarioFailure } from "../scenario/play.js";
@@ -44,7 +44,9 @@ export const testCommand: Command = {
 function scenariosIn(path: string): string[] {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
   const names = readdirSync(path, { recursive: true, encoding: "utf8" });
-  const files = names.filter((name) => name.endsWith(".scenario.json") && !name.includes("node_modules")).sort();
+  const files = names
+    .filter((name) => name.endsWith(".scenario.json") && !name.split(sep).includes("node_modules"))
+    .sort();
   if (files.length === 0) throw Failure.at({ file: path }, "not-found", "The folder has no *.scenario.json file.");
   return files.map((name) => join(path, name));
 }
@@ -56,7 +58,7 @@ function test(file: string, restoring: boolean): Report {
     // A scenario written on Windows names its model with backslashes.
     const paths = [scenario.model].flat().map((path) => path.replaceAll("\\", "/"));
     const files = new ModelFiles(paths.map((path) => (isAbsolute(path) ? path : join(dirname(file), path))));
-    const result = play(files, scenario, restoring);
+    const result = play(file, files, scenario, restoring);
     const data = { file, name: scenario.name, passed: result.passed };
     if (result.passed) return { data, lines: [`ok    ${file}`] };
     const { error, step, differences, explanation } = result;
@@ -82,11 +84,12 @@ function readScenario(file: string, text: string): Scenario {
   }
 }
 
-function play(files: ModelFiles, scenario: Scenario, restoring: boolean) {
+function play(file: string, files: ModelFiles, scenario: Scenario, restoring: boolean) {
   try {
     return playScenario(files.model, scenario, { restoring });
   } catch (error) {
-    throw error instanceof TokenwayError ? files.failure(error) : error;
+    if (!(error instanceof TokenwayError)) throw error;
+    throw error.code === "invalid-model" ? files.failure(error) : Failure.at({ file }, error.code, error.message);
   }
 }
 
@@ -102,15 +105,21 @@ function describeFailure(place: Place, scenario: Scenario, { step, error, differ
     ]),
     ...(explanation?.split("\n") ?? []),
   ];
-  return [diagnostic(place, "error", `step ${step + 1}, ${action}, failed`), ...details.map((line) => `    ${line}`)];
+  return [
+    ...diagnostic(place, "error", `step ${step + 1}, ${action}, failed`),
+    ...details.map((line) => `    ${line}`),
+  ];
 }
 
 /** Where a step begins in the text of a scenario, which is known to be JSON. */
 function placeOfStep(file: string, text: string, step: number): Place {
   let [depth, key, seen] = [0, "", 0];
-  for (const { 0: token, index } of text.matchAll(/"(?:[^"\\]|\\.)*"|[{}[\]]/g)) {
+  for (const { 0: token, index } of text.matchAll(/"(?:[^"\\]|\\.)*"|[{}[\],]|[^\s"{}[\],]+/g)) {
     if (depth === 1 && token.startsWith('"')) key = token;
-    if (depth === 2 && key === '"steps"' && token === "{" && seen++ === step) return placeOf(file, text, index);
+    if (depth === 2 && key === '"steps"') {
+      if (token === ",") seen++;
+      else if (seen === step) return placeOf(file, text, index);
+    }
     if (token === "{" || token === "[") depth++;
     if (token === "}" || token === "]") depth--;
   }

@@ -75,14 +75,14 @@ const isText = (value: unknown) => typeof value === "string";
 const isObject = (value: unknown) => typeof value === "object" && value !== null && !Array.isArray(value);
 const TEXT: Shape = ["a string", isText];
 const OBJECT: Shape = ["an object", isObject];
-const COUNT: Shape = ["a whole number", Number.isInteger];
+const COUNT: Shape = ["a whole number from 0 up", (value) => Number.isInteger(value) && (value as number) >= 0];
 const TEXTS: Shape = ["an array of strings", (value) => Array.isArray(value) && value.every(isText)];
 const NAMES: Shape = ["a string or an array of strings", (value) => isText(value) || TEXTS[1](value)];
 
 const SCENARIO: Record<string, Shape> = {
   $schema: TEXT,
   name: TEXT,
-  model: NAMES,
+  model: ["a path or an array of paths", (value) => NAMES[1](value) && (value as Names).length > 0],
   sketch: ["true or false", (value) => typeof value === "boolean"],
   now: TEXT,
   stepLimit: COUNT,
@@ -132,10 +132,14 @@ function checkKeys(data: unknown, subject: string, shapes: Record<string, Shape>
   for (const [key, value] of Object.entries(data as object)) {
     const shape = Object.hasOwn(shapes, key) ? shapes[key] : undefined;
     if (!shape) refuse(`${subject} cannot have ${JSON.stringify(key)}. It takes ${Object.keys(shapes).join(", ")}.`);
-    if (!shape[1](value)) refuse(`${subject} must have ${shape[0]} for "${key}", but has ${describe(value)}.`);
+    if (!shape[1](value)) refuse(`${subject} must have ${shape[0]} for "${key}", but has ${show(value)}.`);
   }
   const missing = required.find((key) => !Object.hasOwn(data as object, key));
   if (missing) refuse(`${subject} has no "${missing}".`);
+}
+
+function show(value: unknown): string {
+  return typeof value === "string" || Number.isFinite(value) ? JSON.stringify(value) : describe(value);
 }
 
 function refuse(message: string): never {

@@ -44,8 +44,8 @@ export function playScenario(model: Model, scenario: Scenario, options?: PlayOpt
       started = takeStep(simulation, step, started) ?? started;
       if (options?.restoring) simulation = Simulation.restore(model, simulation.save(), { stepLimit, trace: false });
       const differences = step.expect ? compare(subject(), step.expect) : [];
-      if (differences.length > 0)
-        return { passed: false, step: index, differences, explanation: subject().explain().text };
+      if (differences.length === 0) continue;
+      return { passed: false, step: index, differences, explanation: subject().explain().text };
     } catch (error) {
       if (!(error instanceof TokenwayError)) throw error;
       const run = simulation.runs.find(({ id }) => id === (step.run ?? started));

@@ -1,0 +1,51 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import * as b from "../support/bpmn.mjs";
+import { tokenway } from "./shell.mjs";
+
+test("help goes to standard output, and succeeds", () => {
+  for (const [args, usage] of [
+    ["--help", /run .*\n +test /],
+    ["run --help", /--sketch.*--json/s],
+    ["test -h", /--restoring.*--json/s],
+  ]) {
+    const { status, stdout, stderr } = tokenway(args);
+    assert.deepEqual([status, stderr], [0, ""]);
+    assert.match(stdout, usage);
+  }
+});
+
+const MISTAKES = [
+  [[], /^Usage/],
+  ["play a.bpmn", /no command "play"/],
+  ["run", /name at least one file/],
+  ["run a.bpmn --skech", /--skech/],
+  ["run a.bpmn --process", /--process/],
+  ["run a.bpmn --variables {amount:1}", /--variables: This is not JSON/],
+  ["run a.bpmn --variables [1]", /must be a JSON object/],
+  ["run a.bpmn --now tomorrow", /tomorrow/],
+  ["run a.bpmn --max-inputs many", /--max-inputs must be a whole number/],
+];
+
+for (const [args, message] of MISTAKES) {
+  test(`"tokenway ${args}" is a mistake in the line, and exits with 2`, () => {
+    const { status, stdout, stderr } = tokenway(args, { "a.bpmn": b.bpmn(b.task("a")) });
+    assert.deepEqual([status, stdout], [2, ""]);
+    assert.match(stderr, message);
+  });
+}
+
+test("with --json a failure is JSON too", () => {
+  const { status, stdout } = tokenway("run gone.bpmn --json");
+  const { code, file } = JSON.parse(stdout).error;
+  assert.deepEqual([status, code, file], [1, "not-found", "gone.bpmn"]);
+});
+
+test("a model's text cannot drive the terminal, and comes whole through --json", () => {
+  const name = "a\u009b2J\u202eb";
+  const files = { "a.bpmn": b.bpmn(b.task("a", { name })), "v.json": { x: "\u001b[2J" } };
+  const [text, json] = ["", " --json"].map((flag) => tokenway(`run a.bpmn --variables @v.json${flag}`, files).stdout);
+  assert.doesNotMatch((text + json).replaceAll("\n", ""), /[\p{Cc}\u202e]/u);
+  assert.match(text, /a\\u009b2J\\u202eb/);
+  assert.equal(JSON.parse(json).runs[0].trace[1].name, name);
+});
