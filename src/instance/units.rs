@@ -52,7 +52,9 @@ impl Units {
         let unit = self.table.remove(id)?;
         if let Some(index) = &mut self.index {
             watched(library, &unit).iter().for_each(|name| index.watchers.remove(key(name), id));
-            index.by_element.iter_mut().for_each(|by_element| by_element.remove(key(unit.element_id(library)), id));
+            if let Some(by_element) = &mut index.by_element {
+                by_element.remove(key(unit.element_id(library)), id);
+            }
         }
         Some(unit)
     }

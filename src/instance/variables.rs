@@ -125,7 +125,9 @@ impl Instance {
         let variables = match holder {
             Some(Frame::Locals(id)) => self.units.get_mut(id).map(|unit| &mut unit.locals),
             Some(Frame::Process(id)) => self.scope_mut(id).map(|scope| {
-                scope.written.iter_mut().for_each(|written| drop(written.insert(name.clone(), Value::Null)));
+                if let Some(written) = &mut scope.written {
+                    written.insert(name.clone(), Value::Null);
+                }
                 &mut scope.variables
             }),
             None => None,

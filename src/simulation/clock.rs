@@ -71,9 +71,10 @@ impl Simulation {
         let Some((_, timer)) = next else { return Ok(false) };
         self.runtime.renew();
         match timer {
-            // Its process was checked when the timer was chosen.
-            Timer::Start(listener) => drop(self.start_by(listener, Object::new(), None)),
-            Timer::Catch(catch) => drop(self.wake(catch, Object::new(), None)),
+            Timer::Start(listener) => {
+                self.start_by(listener, Object::new(), None)?;
+            }
+            Timer::Catch(catch) => self.activate(catch.run, |activation| activation.wake([catch.work], &Object::new())),
         }
         self.settle();
         Ok(true)

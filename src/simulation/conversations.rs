@@ -9,14 +9,14 @@ use crate::instance::{ProcessId, Status};
 /// A conversation is named after one of its members. An instance that has joined none is alone in its own.
 #[derive(Debug, Default)]
 pub(super) struct Conversations {
-    conversation_of: Groups<u64, u64>,
-    members: Groups<u64, u64>,
+    conversation_of: Groups<RunId, RunId>,
+    members: Groups<RunId, RunId>,
 }
 
 impl Conversations {
     /// The name of the conversation that `run` has joined.
     pub fn of(&self, run: RunId) -> Option<RunId> {
-        self.conversation_of.first(run.0.into()).map(|name| RunId(name as u32))
+        self.conversation_of.first(run)
     }
 
     fn name(&self, run: RunId) -> RunId {
@@ -24,14 +24,14 @@ impl Conversations {
     }
 
     pub fn add(&mut self, run: RunId, conversation: RunId) {
-        self.conversation_of.insert(run.0.into(), conversation.0.into());
-        self.members.insert(conversation.0.into(), run.0.into());
+        self.conversation_of.insert(run, conversation);
+        self.members.insert(conversation, run);
     }
 
     /// `run` and its partners, oldest first.
     pub fn members(&self, run: RunId) -> impl Iterator<Item = RunId> {
-        let joined = self.of(run).into_iter().flat_map(|name| self.members.members(name.0.into()));
-        joined.map(|member| RunId(member as u32)).chain(self.of(run).is_none().then_some(run))
+        let joined = self.of(run).into_iter().flat_map(|name| self.members.members(name));
+        joined.chain(self.of(run).is_none().then_some(run))
     }
 
     /// Makes one conversation of those of two instances. One that is alone moves to the other, however large that is.
@@ -43,8 +43,8 @@ impl Conversations {
         }
         self.add(host, kept);
         for member in self.members(guest).collect::<Vec<_>>() {
-            self.conversation_of.remove(member.0.into(), dissolved.0.into());
-            self.members.remove(dissolved.0.into(), member.0.into());
+            self.conversation_of.remove(member, dissolved);
+            self.members.remove(dissolved, member);
             self.add(member, kept);
         }
     }

@@ -10,19 +10,22 @@ impl Simulation {
     /// Completes an open task, or answers it with its outcomes if it is a decision.
     pub fn complete(&mut self, run: RunId, task: Selector, completion: Completion) -> Result<(), Error> {
         let work = self.find(run, task, Wanted::Task)?;
-        self.input(|simulation| simulation.activate(run, |activation| activation.complete(work, completion))?)
+        self.submit(run, |activation| activation.complete(work, completion))
     }
 
     /// Fails an open task with a business error.
     pub fn throw_error(&mut self, run: RunId, task: Selector, error: BusinessError) -> Result<(), Error> {
         let work = self.find(run, task, Wanted::Task)?;
-        self.input(|simulation| simulation.activate(run, |activation| activation.throw_error(work, error)))
+        self.submit(run, |activation| {
+            activation.throw_error(work, error);
+            Ok(())
+        })
     }
 
     /// Makes the event of an armed catch occur, whatever it waits for.
     pub fn trigger(&mut self, run: RunId, catch: Selector, variables: Object) -> Result<(), Error> {
         let (work, completion) = (self.find(run, catch, Wanted::Event)?, variables.into());
-        self.input(|simulation| simulation.activate(run, |activation| activation.complete(work, completion))?)
+        self.submit(run, |activation| activation.complete(work, completion))
     }
 
     /// Starts activities of an ad-hoc subprocess that is running.
@@ -33,13 +36,13 @@ impl Simulation {
             return Err(Error::new(ErrorCode::NotFound, message).at_element(first, None));
         };
         let completion = Completion { variables: Object::new(), outcomes: Some(elements) };
-        self.input(|simulation| simulation.activate(run, |activation| activation.complete(work, completion))?)
+        self.submit(run, |activation| activation.complete(work, completion))
     }
 
     /// Sets variables in the root scope, or as a task or the work of an incident would.
     pub fn set_variables(&mut self, run: RunId, at: Option<Selector>, variables: Object) -> Result<(), Error> {
         let work = at.map_or(Ok(WorkId::ROOT), |at| self.find(run, at, Wanted::TaskOrIncident))?;
-        self.input(|simulation| simulation.activate(run, |activation| activation.set_variables(work, variables))?)
+        self.submit(run, |activation| activation.set_variables(work, variables))
     }
 
     /// Sets variables as an element of a running scope would.
@@ -50,7 +53,7 @@ impl Simulation {
                 format!("The instance has no running scope {}.", u64::from(scope)),
             ));
         }
-        self.input(|simulation| simulation.activate(run, |activation| activation.set_variables(scope, variables))?)
+        self.submit(run, |activation| activation.set_variables(scope, variables))
     }
 
     /// Every variable that a task, or the work of an incident, can see.
@@ -63,8 +66,9 @@ impl Simulation {
     /// outcomes, if any, take the place of those for which there was no flow.
     pub fn resolve(&mut self, run: RunId, incident: Selector, mending: Completion) -> Result<(), Error> {
         let work = self.find(run, incident, Wanted::Incident)?;
-        self.input(|simulation| {
-            simulation.activate(run, |it| it.resolve(work, mending.variables, mending.outcomes.unwrap_or_default()))
+        self.submit(run, |activation| {
+            activation.resolve(work, mending.variables, mending.outcomes.unwrap_or_default());
+            Ok(())
         })
     }
 

@@ -48,7 +48,7 @@ impl Simulation {
             }
             let predicate =
                 format!("opened past the limit of {limit} tasks without waiting. The process may loop for ever.");
-            let _ = self.activate(run, |activation| activation.hold(work, IncidentCode::LimitExceeded, &predicate));
+            self.activate(run, |activation| activation.hold(work, IncidentCode::LimitExceeded, &predicate));
         }
         self.jobs.streak = 0;
         None
@@ -63,8 +63,7 @@ impl Simulation {
     pub fn fail(&mut self, job: Job, reason: &str) {
         if self.is_open(job) {
             let predicate = format!("failed in its handler. {reason}");
-            let _ =
-                self.activate(job.run, |activation| activation.hold(job.work, IncidentCode::HandlerFailed, &predicate));
+            self.activate(job.run, |activation| activation.hold(job.work, IncidentCode::HandlerFailed, &predicate));
         }
     }
 }

@@ -2,14 +2,14 @@
 //!
 //! One for a particular instance is kept as long as that instance runs. Any other is kept for a day.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
 use super::RunId;
 use super::waits::Topic;
 use crate::collections::{Groups, Table};
-use crate::instance::WorkId;
+
 use crate::time::Instant;
 use crate::value::Object;
 
@@ -31,9 +31,8 @@ pub(super) struct Letter {
 pub(super) struct Mailbox {
     letters: Table<Letter>,
     last_id: u64,
-    /// In the same form as the index of catches, whose code it shares. The values say nothing.
-    by_topic: BTreeMap<(Topic, WorkId), RunId>,
-    by_run: Groups<u64, u64>,
+    by_topic: BTreeSet<(Topic, u64)>,
+    by_run: Groups<RunId, u64>,
     /// The letters for no particular instance, oldest first. Some may have been taken since.
     expiring: VecDeque<u64>,
 }
@@ -49,9 +48,9 @@ impl Mailbox {
 
     pub fn keep(&mut self, letter: Letter) {
         self.last_id += 1;
-        self.by_topic.insert((letter.topic.clone(), self.last_id.into()), RunId(0));
+        self.by_topic.insert((letter.topic.clone(), self.last_id));
         match letter.addressee {
-            Some(run) => self.by_run.insert(run.0.into(), self.last_id),
+            Some(run) => self.by_run.insert(run, self.last_id),
             None => self.expiring.push_back(self.last_id),
         }
         self.letters.insert(self.last_id, letter);
@@ -60,22 +59,24 @@ impl Mailbox {
     /// The oldest letter that has one of `topics` and that `fits`.
     pub fn find(&self, topics: &[Topic], fits: &dyn Fn(&Letter) -> bool) -> Option<u64> {
         let oldest = |topic: &Topic| {
-            let ids = self.by_topic.range((topic.clone(), WorkId::ROOT)..=(topic.clone(), u64::MAX.into()));
-            ids.map(|((_, id), _)| u64::from(*id)).find(|&id| self.letters.get(id).is_some_and(fits))
+            let ids = self.by_topic.range((topic.clone(), 0)..=(topic.clone(), u64::MAX));
+            ids.map(|&(_, id)| id).find(|&id| self.letters.get(id).is_some_and(fits))
         };
         topics.iter().filter_map(oldest).min()
     }
 
     pub fn take(&mut self, id: u64) -> Option<Letter> {
         let letter = self.letters.remove(id)?;
-        self.by_topic.remove(&(letter.topic.clone(), id.into()));
-        letter.addressee.into_iter().for_each(|run| self.by_run.remove(run.0.into(), id));
+        self.by_topic.remove(&(letter.topic.clone(), id));
+        if let Some(run) = letter.addressee {
+            self.by_run.remove(run, id);
+        }
         Some(letter)
     }
 
     /// Drops the letters for an instance that has ended.
     pub fn forget(&mut self, run: RunId) {
-        while let Some(id) = self.by_run.first(run.0.into()) {
+        while let Some(id) = self.by_run.first(run) {
             self.take(id);
         }
     }

@@ -76,7 +76,7 @@ impl Simulation {
                 Ok(received | is_taken(self.deliver_along_flow(sender.run, target, &variables)?))
             }),
         };
-        let _ = self.activate(sender.run, |activation| match received {
+        self.activate(sender.run, |activation| match received {
             Ok(received) => activation.sent(sender.work, received),
             Err(error) => {
                 activation.hold(sender.work, IncidentCode::StartFailed, &format!("could not start a process. {error}"))
@@ -198,7 +198,7 @@ impl Simulation {
         let count = catches.len() + listeners.len();
         for of_one_run in catches.chunk_by(|a, b| a.run == b.run) {
             let work = of_one_run.iter().map(|catch| catch.work);
-            self.activate(of_one_run[0].run, |activation| activation.wake(work, variables))?;
+            self.activate(of_one_run[0].run, |activation| activation.wake(work, variables));
         }
         for listener in listeners {
             self.start_by(listener, variables.clone(), None)?;
@@ -217,9 +217,11 @@ impl Simulation {
         Ok(Some(if run.is_some() { Delivery { disposition: MessageDisposition::Delivered, run } } else { BUFFERED }))
     }
 
-    pub(super) fn wake(&mut self, catch: Address, variables: Object, sender: Option<RunId>) -> Delivery {
-        sender.into_iter().for_each(|sender| self.conversations.join(sender, catch.run));
-        let _ = self.activate(catch.run, |activation| activation.wake([catch.work], &variables));
+    fn wake(&mut self, catch: Address, variables: Object, sender: Option<RunId>) -> Delivery {
+        if let Some(sender) = sender {
+            self.conversations.join(sender, catch.run);
+        }
+        self.activate(catch.run, |activation| activation.wake([catch.work], &variables));
         Delivery { disposition: MessageDisposition::Delivered, run: Some(catch.run) }
     }
 }

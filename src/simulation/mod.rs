@@ -168,10 +168,21 @@ impl Simulation {
         }
     }
 
-    fn activate<T>(&mut self, run: RunId, input: impl FnOnce(Activation) -> T) -> Result<T, Error> {
-        let outcome = input(Activation::new(&self.library, &mut self.runtime, self.runs.get_mut(run)?));
-        self.take_effects(run);
-        Ok(outcome)
+    /// Takes one input from outside to one instance, which may refuse it.
+    fn submit(&mut self, run: RunId, input: impl FnOnce(Activation) -> Result<(), Error>) -> Result<(), Error> {
+        self.input(|simulation| {
+            input(Activation::new(&simulation.library, &mut simulation.runtime, simulation.runs.get_mut(run)?))?;
+            simulation.take_effects(run);
+            Ok(())
+        })
+    }
+
+    /// Tells an instance of something that has happened within the simulation.
+    fn activate(&mut self, run: RunId, event: impl FnOnce(Activation)) {
+        if let Ok(instance) = self.runs.get_mut(run) {
+            event(Activation::new(&self.library, &mut self.runtime, instance));
+            self.take_effects(run);
+        }
     }
 
     fn take_effects(&mut self, run: RunId) {

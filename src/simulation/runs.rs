@@ -17,6 +17,18 @@ const BLOCK: usize = 64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct RunId(pub u32);
 
+impl From<RunId> for u64 {
+    fn from(id: RunId) -> Self {
+        id.0.into()
+    }
+}
+
+impl From<u64> for RunId {
+    fn from(position: u64) -> Self {
+        Self(position as u32)
+    }
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Runs {
     blocks: Vec<Vec<Run>>,

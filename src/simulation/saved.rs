@@ -91,10 +91,14 @@ impl Simulation {
             let instance = instance.restore(&simulation.library, saved.sequence, options.trace)?;
             simulation.runtime.effects.extend(instance.standing_effects(&simulation.library));
             let run = simulation.runs.push(instance, id);
-            conversation.into_iter().for_each(|conversation| simulation.conversations.add(run, conversation));
+            if let Some(conversation) = conversation {
+                simulation.conversations.add(run, conversation);
+            }
             simulation.take_effects(run);
         }
-        saved.mailbox.into_iter().for_each(|letter| simulation.mailbox.keep(letter.into_owned()));
+        for letter in saved.mailbox {
+            simulation.mailbox.keep(letter.into_owned());
+        }
         Ok(simulation)
     }
 

@@ -178,7 +178,9 @@ impl Simulation {
         let Some(variables) = self.starts.occur(listener, variables) else { return Ok(None) };
         let Listener { process, node, .. } = self.starts.listeners[listener];
         let run = self.launch(process, Entry::Trigger(node), variables, None)?;
-        sender.into_iter().for_each(|sender| self.conversations.join(sender, run));
+        if let Some(sender) = sender {
+            self.conversations.join(sender, run);
+        }
         Ok(Some(run))
     }
 

@@ -3,7 +3,7 @@
 use super::{Compiler, Site, Subject};
 use crate::graph::{Edge, FlowId, Guard, Join, NodeId, Split};
 use crate::limits;
-use crate::model::{ElementType, Flow, ScopeKind};
+use crate::model::{ElementType, Flow, Formula, ScopeKind};
 
 impl<'a> Compiler<'a> {
     pub(super) fn connect_flows(&mut self) {
@@ -137,9 +137,10 @@ impl<'a> Compiler<'a> {
         (edge.guard, edge.outcome) = (guard, flow.outcome.as_deref().filter(|_| !at_gateway).map(Into::into));
     }
 
-    fn condition(&mut self, node: NodeId, subject: Subject, condition: &crate::model::Formula) -> Guard {
-        let expression = self.formula(subject, condition).inspect(|expression| self.evaluates(node, expression));
-        expression.map_or(Guard::Open, Guard::Condition)
+    fn condition(&mut self, node: NodeId, subject: Subject, condition: &Formula) -> Guard {
+        let Some(expression) = self.formula(subject, condition) else { return Guard::Open };
+        self.evaluates(node, &expression);
+        Guard::Condition(expression)
     }
 
     /// Whether flows with no condition stand for a choice that the model does not make.

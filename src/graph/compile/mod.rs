@@ -29,7 +29,9 @@ pub(super) fn compile(source: &Arc<Source>) -> (Vec<Arc<Graph>>, Report) {
     let homes = find_homes(definition, &mut report);
     let mut subjects = vec![Subject::scope(definition, 0); definition.scopes.len()];
     for element in definition.scopes.iter().flat_map(|scope| &scope.elements) {
-        element.body.inspect(|&body| subjects[body as usize] = element.into());
+        if let Some(body) = element.body {
+            subjects[body as usize] = element.into();
+        }
     }
     let mut graphs = vec![None; definition.scopes.len()];
     for (position, subject) in subjects.into_iter().enumerate().rev() {
@@ -49,7 +51,9 @@ fn find_homes<'a>(definition: &'a Definition, report: &mut Report) -> HashMap<&'
         for subject in scope.elements.iter().map(Subject::from).chain(scope.flows.iter().map(Subject::from)) {
             match homes.entry(subject.id) {
                 Entry::Vacant(_) if subject.id.is_empty() => report.error(subject, "missing-id", "has no id"),
-                Entry::Vacant(entry) => drop(entry.insert(position)),
+                Entry::Vacant(entry) => {
+                    entry.insert(position);
+                }
                 Entry::Occupied(_) => report.error(subject, "duplicate-id", "has the id of another element"),
             }
         }

@@ -38,7 +38,7 @@ impl Activation<'_> {
             unit.locals = locals;
         }
         match plan {
-            Plan::Wait(stage) => drop(self.set_stage(id, stage)),
+            Plan::Wait(stage) => self.set_stage(id, stage),
             Plan::Timer(timer) => self.arm_timer(id, timer),
             Plan::Watch(has_fired) => self.watch(id, has_fired),
             Plan::Finish(variables) => self.finish(id, variables.into()),
@@ -190,7 +190,9 @@ impl Activation<'_> {
         };
         self.tear_down(old);
         for (_, &inner) in child.units.0.iter() {
-            self.instance.units.get_mut(inner).into_iter().for_each(|unit| unit.scope = id);
+            if let Some(unit) = self.instance.units.get_mut(inner) {
+                unit.scope = id;
+            }
         }
         if let Some(unit) = self.instance.units.get_mut(id) {
             unit.locals = locals;
@@ -213,7 +215,9 @@ impl Activation<'_> {
     fn release(&mut self, id: WorkId, handle: &Handle, token: TokenId) {
         let waiting = WorkId::of(handle).and_then(|scope| self.instance.scope(scope)?.units.0.get(token).copied());
         self.report(id, &[]);
-        waiting.into_iter().for_each(|waiting| self.report(waiting, &[]));
+        if let Some(waiting) = waiting {
+            self.report(waiting, &[]);
+        }
     }
 }
 

@@ -26,7 +26,9 @@ impl Activation<'_> {
         }
         sort_by_number(&mut watchers, |&watcher| watcher.into());
         watchers.dedup();
-        watchers.into_iter().for_each(|watcher| self.test_condition(watcher));
+        for watcher in watchers {
+            self.test_condition(watcher);
+        }
     }
 
     pub(super) fn watch(&mut self, id: WorkId, has_fired: bool) {

@@ -56,7 +56,7 @@ impl Activation<'_> {
         let Some(unit) = self.instance.units.get(id) else { return };
         match self.sending_of(unit) {
             Ok(None) => self.report(id, &outcomes),
-            Ok(Some(sending)) => drop(self.set_stage(id, Stage::Sending(Box::new((sending, outcomes))))),
+            Ok(Some(sending)) => self.set_stage(id, Stage::Sending(Box::new((sending, outcomes)))),
             Err(incident) => {
                 self.set_stage(id, Stage::Unsent(outcomes));
                 self.raise(id, incident);

@@ -45,16 +45,18 @@ impl Activation<'_> {
         self.note(id, || HostEvent::IncidentResolved);
         self.mend_result(id, &mut variables);
         self.write(id, self.instance.frame_at(id), variables);
-        match self.set_stage(id, Stage::Reporting) {
-            Some(Stage::Finishing(completion)) => self.finish(id, *completion),
-            Some(Stage::Unsent(reported)) => self.runtime.urgent.push_back(Item::Report(id, reported)),
-            Some(Stage::Idle) => self.runtime.urgent.push_back(Item::Report(id, outcomes)),
-            Some(Stage::Condition(held)) => self.watch(id, held),
-            Some(stage) => {
-                self.set_stage(id, stage);
+        let Some(unit) = self.instance.units.get_mut(id) else { return };
+        match std::mem::replace(&mut unit.stage, Stage::Reporting) {
+            Stage::Finishing(completion) => self.finish(id, *completion),
+            Stage::Unsent(reported) => self.runtime.urgent.push_back(Item::Report(id, reported)),
+            Stage::Idle => self.runtime.urgent.push_back(Item::Report(id, outcomes)),
+            Stage::Condition(held) => self.watch(id, held),
+            pending @ Stage::Pending(_) => {
+                self.set_stage(id, pending);
                 self.runtime.agenda.push_back(Item::Begin(id));
             }
-            None => {}
+            // Entering the stage again offers the task, or sends the message, once more.
+            stage => self.set_stage(id, stage),
         }
         self.settle();
     }

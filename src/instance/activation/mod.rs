@@ -4,6 +4,7 @@
 //! recurses along the scope tree, and parallel branches take turns.
 
 mod begin;
+mod commands;
 mod conditions;
 mod finish;
 mod incidents;
@@ -210,12 +211,11 @@ impl<'a> Activation<'a> {
     }
 
     /// Moves work to its next stage, and tells the world what that changes.
-    fn set_stage(&mut self, id: WorkId, stage: Stage) -> Option<Stage> {
-        let unit = self.instance.units.get_mut(id)?;
+    fn set_stage(&mut self, id: WorkId, stage: Stage) {
+        let Some(unit) = self.instance.units.get_mut(id) else { return };
         self.runtime.effects.extend(unit.subscription(self.library).map(|it| Effect::Unsubscribe(id, it)));
-        let previous = std::mem::replace(&mut unit.stage, stage);
+        unit.stage = stage;
         self.runtime.effects.extend(unit.effect(self.library, id));
-        Some(previous)
     }
 
     /// Traces something that has happened to the work `id`, or to the instance as a whole.

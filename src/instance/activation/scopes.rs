@@ -1,26 +1,16 @@
-//! The scope tree: calling the interpreter for one scope, and carrying out what it answers.
+//! The scope tree: calling the interpreter for one scope, and ending the scope when it says so.
 
+use super::commands::Bequest;
 use super::stimulus::Stimulus;
 use super::{Activation, Completion, Item};
 use crate::Error;
-use crate::graph::{BindingId, Capabilities, Work};
+use crate::graph::{Capabilities, Work};
 use crate::instance::trace::Place;
 use crate::instance::trace_event::HostEvent;
 use crate::instance::unit::{Stage, Timer};
-use crate::instance::{Effect, Failure, Status, Unit, WorkId};
-use crate::interpreter::{
-    Command, Continuation, Entry, Fault, Handle, Report, SchedulingCause, Signal, Snapshot, StartWork,
-};
+use crate::instance::{Effect, Failure, Status, WorkId};
+use crate::interpreter::{Command, Continuation, Entry, Fault, Handle, Report, Signal, Snapshot};
 use crate::value::Object;
-
-/// What a listener that has fired leaves to the work that follows from it.
-#[derive(Default)]
-struct Bequest {
-    /// The next occurrence of its timer, for the listener that takes its place.
-    timer: Option<(BindingId, Timer)>,
-    /// The data objects that its payload has set, for the event subprocess that it starts.
-    data: Object,
-}
 
 impl Activation<'_> {
     pub(super) fn start_scope(&mut self, scope: WorkId, entry: Entry) -> Result<(), Error> {
@@ -107,7 +97,7 @@ impl Activation<'_> {
         Some((unit.scope, Report { binding: unit.binding, token: unit.token, handle: Handle::Number(id.into()) }))
     }
 
-    fn call(&mut self, id: WorkId, mut bequest: Bequest, mut stimulus: Stimulus) -> Result<(), Error> {
+    fn call(&mut self, id: WorkId, bequest: Bequest, mut stimulus: Stimulus) -> Result<(), Error> {
         let Some(mut state) = self.instance.scope_mut(id).and_then(|scope| scope.state.take()) else { return Ok(()) };
         let Some(scope) = self.instance.scope(id) else { return Ok(()) };
         let place = Place { graph: scope.graph, scope: id, now: self.runtime.now };
@@ -134,56 +124,15 @@ impl Activation<'_> {
         if put_off.is_none() {
             self.instance.trace.steps(place, evaluation.diagnostics);
         }
-        let (continuation, mut commands) = (evaluation.continuation, std::mem::take(&mut self.runtime.commands));
-        commands.extend_from_slice(evaluation.commands);
+        let continuation = evaluation.continuation;
+        self.runtime.commands.extend_from_slice(evaluation.commands);
         for diagnostic in put_off.into_iter().flatten() {
             self.trace_with_teardown(place, diagnostic);
         }
-        for command in commands.drain(..) {
-            match command {
-                Command::StartWork(work) => self.add_unit(place, work, &mut bequest),
-                Command::CancelWorkSubtree { handle, .. } => {
-                    WorkId::of(&handle).into_iter().for_each(|id| self.tear_down(id))
-                }
-                Command::SignalEnclosingScope(signal) => self.runtime.urgent.push_back(Item::Signal(id, signal)),
-            }
-        }
-        self.runtime.commands = commands;
+        self.apply_commands(place, bequest);
         if continuation != Continuation::Defer {
             self.runtime.urgent.push_back(Item::End(id, continuation));
         }
         Ok(())
-    }
-
-    fn add_unit(&mut self, place: Place, work: StartWork, bequest: &mut Bequest) {
-        self.runtime.sequence += 1;
-        let id = WorkId::from(self.runtime.sequence);
-        let StartWork { binding, node, token, cause, iteration, input } = work;
-        let timer = bequest.timer.take_if(|(fired, _)| *fired == binding && cause == SchedulingCause::Rearm);
-        let data =
-            if cause == SchedulingCause::EventSubprocess { std::mem::take(&mut bequest.data) } else { Object::new() };
-        iteration.iter().for_each(|iteration| self.runtime.admit_member(iteration.index));
-        let seeds = iteration.iter().flat_map(|it| it.variables(self.library.graph(place.graph)));
-        let locals = seeds.map(|(name, value)| (name.clone(), value)).chain(data).collect();
-        let loop_index = iteration.map(|it| it.index).or_else(|| self.instance.loop_index(place.scope));
-        let stage = Stage::Pending(input);
-        let unit = Unit {
-            scope: place.scope,
-            token,
-            graph: place.graph,
-            binding,
-            node,
-            loop_index,
-            locals,
-            stage,
-            incident: None,
-            child: None,
-        };
-        self.instance.units.insert(self.library, id, unit);
-        self.instance.scope_mut(place.scope).into_iter().for_each(|scope| scope.units.0.insert(token, id));
-        match timer {
-            Some((_, timer)) => self.arm_timer(id, timer),
-            None => self.runtime.agenda.push_back(Item::Begin(id)),
-        }
     }
 }

@@ -45,7 +45,9 @@ impl Stimulus<'_> {
     #[cold]
     pub fn describe(&self, graph: &Graph, evaluation: &Evaluation, disposition: Option<Disposition>) -> HostEvent {
         let mut event = Object::new();
-        let mut set = |key: &str, value: Value| drop(event.insert(key, value));
+        let mut set = |key: &str, value: Value| {
+            event.insert(key, value);
+        };
         let (entry_point, report) = match self {
             Self::Start(_) => ("start", None),
             Self::Completed { report, .. } => ("onWorkCompleted", Some(report)),

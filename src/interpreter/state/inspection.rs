@@ -197,7 +197,9 @@ impl Inspector<'_> {
             match record.kind {
                 // The next record is the gateway's token.
                 DiagnosticKind::RaceWon => winner_id = Some(self.id_of(node)),
-                DiagnosticKind::Cancelled => drop(self.token(record.token, node, TokenStatus::Cancelled)),
+                DiagnosticKind::Cancelled => {
+                    self.token(record.token, node, TokenStatus::Cancelled);
+                }
                 _ => {
                     self.token(record.token, node, TokenStatus::Consumed);
                     if winner_id.is_some() {

@@ -41,7 +41,7 @@ impl State {
         let occupied = nodes_with(Token::is_on_its_way);
         let paths = graph.paths();
         let stall = |join: NodeId| {
-            let is_filled = |flow: &FlowId| self.tokens.queued(*flow).next().or(self.tokens.spent(*flow)).is_some();
+            let is_filled = |flow: &FlowId| self.tokens.queued(*flow).or(self.tokens.spent(*flow)).is_some();
             let node = graph.node(join);
             let (arrived, missing): (Vec<_>, Vec<_>) = node.incoming.iter().copied().partition(is_filled);
             let start_quantity = if let Join::Quantity(quantity) = node.join { Some(quantity) } else { None };

@@ -83,9 +83,9 @@ impl Tokens {
         self.index.as_ref().map_or((None, 0), |index| (index.deferred.front().copied(), index.deferred.len()))
     }
 
-    /// The tokens that wait on `flow`, oldest first.
-    pub fn queued(&self, flow: FlowId) -> impl Iterator<Item = TokenId> {
-        self.index.iter().flat_map(move |index| index.queued.members(flow))
+    /// The oldest token that waits on `flow`.
+    pub fn queued(&self, flow: FlowId) -> Option<TokenId> {
+        self.index.as_ref()?.queued.first(flow)
     }
 
     pub fn spent(&self, flow: FlowId) -> Option<TokenId> {
@@ -111,7 +111,9 @@ impl Tokens {
     /// Takes the first join that is due a check. None is while some tokens are held in a suspended agenda.
     pub fn take_due_join(&mut self) -> Option<NodeId> {
         let index = self.index.as_mut().filter(|index| index.suspensions == 0)?;
-        index.watchers.first(TokenId::SCOPE).inspect(|&join| index.watchers.remove(TokenId::SCOPE, join))
+        let join = index.watchers.first(TokenId::SCOPE)?;
+        index.watchers.remove(TokenId::SCOPE, join);
+        Some(join)
     }
 
     pub fn insert(&mut self, graph: &Graph, id: TokenId, token: Token) {

@@ -34,7 +34,9 @@ impl Step<'_> {
         self.out.agenda.clear();
         let roots = self.state.tokens.iter().filter(|(_, token)| token.owner == TokenId::SCOPE);
         let roots: Vec<_> = roots.map(|(id, _)| id).collect();
-        roots.into_iter().for_each(|root| self.cancel(root, reason));
+        for root in roots {
+            self.cancel(root, reason);
+        }
         self.state.phase = phase;
     }
 
@@ -66,10 +68,15 @@ impl Step<'_> {
 
     fn stop_work(&mut self, id: TokenId, token: &Token, reason: Reason) {
         let Some(binding) = token.binding(self.graph) else { return };
+        if id > self.last_known {
+            self.has_withdrawn = true;
+            return;
+        }
+        // Such a host meets this only in a scope that faults, and must give up the scope's work by itself.
+        if !self.host.capabilities.has(Capability::SubtreeCancellation) {
+            return;
+        }
         let handle = match &self.reporter {
-            _ if id > self.last_known => return self.has_withdrawn = true,
-            // Such a host meets this only in a scope that faults, and must give up the scope's work by itself.
-            _ if !self.host.capabilities.has(Capability::SubtreeCancellation) => return,
             Reporter::Ended(reporter) if *reporter == id => return,
             Reporter::Running(reporter, handle) if *reporter == id => Some(handle.clone()),
             _ => self.host.live_work.handle_of(id),

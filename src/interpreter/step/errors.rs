@@ -126,8 +126,9 @@ impl Step<'_> {
 
     /// Takes the cancel boundary event of a cancelled transaction, if it has one.
     pub(super) fn catch_cancel(&mut self, at: At) -> bool {
-        let catcher = self.first_catcher(at, |cause| matches!(cause, Cause::Cancel));
-        catcher.inspect(|&catcher| self.fire_trigger(catcher, &[], None)).is_some()
+        let Some(catcher) = self.first_catcher(at, |cause| matches!(cause, Cause::Cancel)) else { return false };
+        self.fire_trigger(catcher, &[], None);
+        true
     }
 
     /// The first boundary event of an activity, or event subprocess of the scope, that has such a cause.

@@ -26,8 +26,9 @@ impl Step<'_> {
         match node.join {
             Join::Parallel if tally.flows as usize == node.incoming.len() => self.fire(join),
             Join::Quantity(quantity) if tally.tokens >= quantity => {
-                let all: Vec<_> = node.incoming.iter().flat_map(|&flow| self.state.tokens.queued(flow)).collect();
-                all.into_iter().for_each(|token| self.close(token));
+                for &flow in &node.incoming {
+                    while self.consume(flow) {}
+                }
                 self.enter(join);
             }
             Join::Complex(_) => self.attempt(At { token: TokenId::SCOPE, node: join }, Next::TestGate),
@@ -88,9 +89,8 @@ impl Step<'_> {
     fn reset_gate(&mut self, join: NodeId) {
         let gate = Gate { activation_count: self.state.tokens.tally(join).flows, waiting_for_start: false };
         for &flow in &self.graph.node(join).incoming {
-            match self.state.tokens.spent(flow) {
-                Some(spent) => self.close(spent),
-                None => drop(self.consume(flow)),
+            if let Some(token) = self.state.tokens.spent(flow).or_else(|| self.state.tokens.queued(flow)) {
+                self.close(token);
             }
         }
         if self.graph.node(join).outgoing.iter().any(|&flow| self.graph.edge(flow).guard.reads(WAITING_FOR_START)) {
@@ -106,8 +106,9 @@ impl Step<'_> {
 
     /// Consumes the oldest token on `flow`, if there is one.
     fn consume(&mut self, flow: FlowId) -> bool {
-        let oldest = self.state.tokens.queued(flow).next();
-        oldest.inspect(|&token| self.close(token)).is_some()
+        let Some(oldest) = self.state.tokens.queued(flow) else { return false };
+        self.close(oldest);
+        true
     }
 }
 

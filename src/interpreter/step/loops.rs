@@ -33,8 +33,9 @@ impl Step<'_> {
             self.open(visit.node, visit.token, Role::Loop(Box::new(Loop { total, items, outputs, ..Loop::default() })));
         (0..if settings.sequential { total.min(1) } else { total }).for_each(|_| self.start_iteration(at));
         let needs_items = settings.sequential || settings.completion.is_some() || settings.output.is_some();
-        if !needs_items && node.activity().is_some_and(|activity| activity.undo.is_none()) {
-            self.progress(at).into_iter().for_each(|progress| progress.items = None);
+        let is_compensable = node.activity().is_some_and(|activity| activity.undo.is_some());
+        if let Some(progress) = self.progress(at).filter(|_| !needs_items && !is_compensable) {
+            progress.items = None;
         }
         if total == 0 {
             self.close_loop(at);

@@ -65,7 +65,9 @@ impl Step<'_> {
             return Ok(());
         };
         match signal {
-            Some(Signal::Escalation { code, thrower }) => drop(self.escalate(at, code.clone(), thrower.clone())),
+            Some(Signal::Escalation { code, thrower }) => {
+                self.escalate(at, code.clone(), thrower.clone());
+            }
             Some(Signal::Compensate { activity, waiting }) => {
                 self.compensate_for(at, activity.as_deref(), &report.handle, *waiting)?
             }

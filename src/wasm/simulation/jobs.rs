@@ -63,6 +63,8 @@ impl RawSimulation {
 
     #[wasm_bindgen(js_name = failJob)]
     pub fn fail_job(&mut self, reason: &str) {
-        self.job.into_iter().for_each(|job| self.simulation.fail(job, reason));
+        if let Some(job) = self.job {
+            self.simulation.fail(job, reason);
+        }
     }
 }

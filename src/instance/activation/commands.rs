@@ -1,0 +1,75 @@
+//! Carrying out the interpreter's commands. New work is only recorded here, and begins when its turn comes.
+
+use super::{Activation, Item};
+use crate::graph::BindingId;
+use crate::instance::trace::Place;
+use crate::instance::unit::{Stage, Timer};
+use crate::instance::{Unit, WorkId};
+use crate::interpreter::{Command, SchedulingCause, StartWork};
+use crate::value::Object;
+
+/// What a listener that has fired leaves to the work that follows from it.
+#[derive(Default)]
+pub(super) struct Bequest {
+    /// The next occurrence of its timer, for the listener that takes its place.
+    pub timer: Option<(BindingId, Timer)>,
+    /// The data objects that its payload has set, for the event subprocess that it starts.
+    pub data: Object,
+}
+
+impl Activation<'_> {
+    /// Applies the commands that the runtime holds, which came from the scope at `place`.
+    pub(super) fn apply_commands(&mut self, place: Place, mut bequest: Bequest) {
+        let mut commands = std::mem::take(&mut self.runtime.commands);
+        for command in commands.drain(..) {
+            match command {
+                Command::StartWork(work) => self.add_unit(place, work, &mut bequest),
+                Command::CancelWorkSubtree { handle, .. } => {
+                    if let Some(work) = WorkId::of(&handle) {
+                        self.tear_down(work);
+                    }
+                }
+                Command::SignalEnclosingScope(signal) => {
+                    self.runtime.urgent.push_back(Item::Signal(place.scope, signal))
+                }
+            }
+        }
+        self.runtime.commands = commands;
+    }
+
+    fn add_unit(&mut self, place: Place, work: StartWork, bequest: &mut Bequest) {
+        self.runtime.sequence += 1;
+        let id = WorkId::from(self.runtime.sequence);
+        let StartWork { binding, node, token, cause, iteration, input } = work;
+        let timer = bequest.timer.take_if(|(fired, _)| *fired == binding && cause == SchedulingCause::Rearm);
+        let data =
+            if cause == SchedulingCause::EventSubprocess { std::mem::take(&mut bequest.data) } else { Object::new() };
+        if let Some(iteration) = &iteration {
+            self.runtime.admit_member(iteration.index);
+        }
+        let seeds = iteration.iter().flat_map(|it| it.variables(self.library.graph(place.graph)));
+        let locals = seeds.map(|(name, value)| (name.clone(), value)).chain(data).collect();
+        let loop_index = iteration.map(|it| it.index).or_else(|| self.instance.loop_index(place.scope));
+        let stage = Stage::Pending(input);
+        let unit = Unit {
+            scope: place.scope,
+            token,
+            graph: place.graph,
+            binding,
+            node,
+            loop_index,
+            locals,
+            stage,
+            incident: None,
+            child: None,
+        };
+        self.instance.units.insert(self.library, id, unit);
+        if let Some(scope) = self.instance.scope_mut(place.scope) {
+            scope.units.0.insert(token, id);
+        }
+        match timer {
+            Some((_, timer)) => self.arm_timer(id, timer),
+            None => self.runtime.agenda.push_back(Item::Begin(id)),
+        }
+    }
+}
