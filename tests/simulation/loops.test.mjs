@@ -98,3 +98,12 @@ test("a boundary timer covers all the passes of a loop", () => {
   sim.advance("PT20M");
   assert.equal(run.status, "completed");
 });
+
+test.todo("in a Camunda 7 file an iteration sees nrOfInstances", () => {
+  const camunda = {
+    "xmlns:camunda": "http://camunda.org/schema/1.0/bpmn",
+    "camunda:assignee": "clerk-#{nrOfInstances}",
+  };
+  const { run } = begin(b.bpmn(b.element("userTask", "a", camunda, b.multiInstance({ cardinality: 2 }))));
+  assert.equal(run.tasks[0]?.assignee, "clerk-2");
+});

@@ -105,3 +105,16 @@ test("a sketch is restored as a sketch", () => {
   const saved = begin(xml, {}, { sketch: true }).sim.save();
   assert.deepEqual(open(Simulation.restore(load(xml), saved).runs[0]), ["e"]);
 });
+
+test.todo("prose in the place of a condition is no incident", () => {
+  const drawings = [
+    b.task("a", b.multiInstance({ cardinality: 2, until: "enough votes" })),
+    b.path(b.task("a"), b.element("complexGateway", "g", b.child("activationCondition", {}, "two of three"))),
+    b.path(b.task("a"), b.throwEvent("t", b.signal("= missing"))),
+  ];
+  for (const drawing of drawings) {
+    const run = sketch(b.bpmn(drawing));
+    run.complete("a");
+    assert.deepEqual(run.incidents, []);
+  }
+});

@@ -134,3 +134,18 @@ test("the variables of an instance that has ended cannot be set", () => {
   const { run } = begin(b.bpmn(b.start()));
   assert.throws(() => run.setVariables({ x: 1 }), { message: /ended/ });
 });
+
+test.todo("only what an error catcher or a message start event maps is kept", () => {
+  const mapped = b.mappings({ outputs: { why: "= reason" } });
+  const variables = { reason: "funds", noise: 1 };
+  const { sim, run } = begin(
+    b.bpmn(
+      b.path(b.start(), b.task("a")),
+      b.boundary("on", "a", b.error(), mapped),
+      b.start("s", b.message("m"), mapped),
+    ),
+  );
+  run.throwError("a", "E", { variables });
+  assert.deepEqual(run.variables, { why: "funds" });
+  assert.deepEqual(sim.publish("m", { variables }).run.variables, { why: "funds" });
+});
