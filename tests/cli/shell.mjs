@@ -7,6 +7,8 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const CLI = fileURLToPath(new URL("../../pkg/dist/cli.js", import.meta.url));
+/** A command that hangs should fail its own test, not stall the suite. */
+const HUNG_MS = 120_000;
 
 /** `files` maps paths to contents. One that is neither text nor bytes is written as JSON. */
 export function tokenway(args, files = {}) {
@@ -18,8 +20,9 @@ export function tokenway(args, files = {}) {
       writeFileSync(join(cwd, name), isRaw ? content : JSON.stringify(content, undefined, 2));
     }
     const words = typeof args === "string" ? args.split(" ") : args;
-    const options = { cwd, encoding: "utf8", maxBuffer: 2 ** 28 };
-    const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...words], options);
+    const options = { cwd, encoding: "utf8", maxBuffer: 2 ** 28, timeout: HUNG_MS };
+    const { status, stdout, stderr, error } = spawnSync(process.execPath, [CLI, ...words], options);
+    if (error) throw error;
     return { status, stdout, stderr };
   } finally {
     rmSync(cwd, { recursive: true });
