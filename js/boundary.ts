@@ -14,6 +14,11 @@ export function cross<T>(call: () => T): T {
   try {
     return call();
   } catch (thrown) {
+    if (thrown instanceof Error && thrown.name === "RuntimeError") {
+      const message =
+        "Tokenway's wasm has stopped, most likely out of memory. What it held can no longer be relied on.";
+      throw errorOf({ code: "trapped", message }, { cause: thrown });
+    }
     throw thrown instanceof Error ? thrown : errorOf(thrown as ErrorData);
   } finally {
     isInside = false;

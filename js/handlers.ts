@@ -11,7 +11,7 @@ type Signal = typeof globalThis extends { AbortSignal: { prototype: infer T } } 
 
 /** One task, as its handler sees it. */
 export interface Job<V = Variables> {
-  /** A copy of every variable that the task can see. Read it before the handler returns. */
+  /** A copy of every variable that the task can see. If they are large, read it before the handler returns. */
   readonly variables: V;
   readonly elementId: string;
   /** The vendor's task type, else the element's id. */

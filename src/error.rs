@@ -69,6 +69,8 @@ pub enum ErrorCode {
     InvalidExpression,
     /// An expression failed on the values that it was given.
     ExpressionFailed,
+    /// The wasm has stopped, which only running out of memory should make it do.
+    Trapped,
     /// Several instances could take a message that has no correlation key.
     AmbiguousMessage,
 }

@@ -1,5 +1,7 @@
 //! What all of Tokenway's JSON documents share.
 
+use std::io;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh32::xxh32;
@@ -8,7 +10,37 @@ use crate::{Error, ErrorCode};
 
 /// Writes one of the crate's own types, which are all plain data with text keys.
 pub(crate) fn write(document: &impl Serialize) -> String {
-    serde_json::to_string(document).expect("plain data always serializes")
+    write_at_most(document, usize::MAX).expect("plain data always serializes")
+}
+
+fn write_at_most(document: &impl Serialize, limit_bytes: usize) -> Option<String> {
+    let mut text = Bounded { bytes: Vec::with_capacity(256), limit_bytes };
+    serde_json::to_writer(&mut text, document).ok()?;
+    String::from_utf8(text.bytes).ok()
+}
+
+struct Bounded {
+    bytes: Vec<u8>,
+    limit_bytes: usize,
+}
+
+impl io::Write for Bounded {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    #[inline(never)]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if bytes.len() > self.limit_bytes - self.bytes.len() {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        self.bytes.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// Ids must stay exact as JavaScript numbers.
@@ -26,10 +58,20 @@ pub(crate) trait Sealed: Serialize + DeserializeOwned {
     fn seal(&self) -> (u32, u32);
 
     fn write(&self) -> String {
-        let mut json = unsealed(self);
-        let check = xxh32(json.as_bytes(), 0);
-        json.extend([CHECK, itoa::Buffer::new().format(check), "}"]);
-        json
+        sealed(unsealed(self))
+    }
+
+    /// For a document that can be far larger as text than in memory, where its values are shared.
+    fn write_within(&self, limit_bytes: usize) -> Result<String, Error> {
+        let past = || {
+            Error::new(
+                ErrorCode::LimitExceeded,
+                format!("The {} is past the limit of {} MiB.", Self::NOUN, limit_bytes >> 20),
+            )
+        };
+        let mut json = write_at_most(self, limit_bytes).ok_or_else(past)?;
+        json.pop();
+        Ok(sealed(json))
     }
 
     fn read(json: &str) -> Result<Self, Error> {
@@ -57,6 +99,12 @@ pub(crate) trait Sealed: Serialize + DeserializeOwned {
     fn damaged(reason: &str) -> Error {
         Error::new(ErrorCode::InvalidState, format!("The {} is damaged: {reason}.", Self::NOUN))
     }
+}
+
+fn sealed(mut json: String) -> String {
+    let check = xxh32(json.as_bytes(), 0);
+    json.extend([CHECK, itoa::Buffer::new().format(check), "}"]);
+    json
 }
 
 fn unsealed(document: &impl Serialize) -> String {

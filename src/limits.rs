@@ -20,3 +20,5 @@ pub const VISITS_WITHOUT_WAITING: u32 = 1_500_000;
 pub const TIMERS_IN_ONE_ADVANCE: u32 = 1_000_000;
 /// Events in the trace of one instance. The last then says that the trace was cut short.
 pub const TRACE_EVENTS: usize = 4_000_000;
+/// A saved simulation, in bytes of JSON.
+pub const SAVED_BYTES: usize = 256 * 1024 * 1024;

@@ -87,7 +87,7 @@ fn play(model: &Model, scenario: &Scenario, is_restoring: bool) {
         let place = format!("{}, step {number}: {}", scenario.model, scenario.name);
         take(&mut simulation, step, &mut started).unwrap_or_else(|error| panic!("{place}\n{error}"));
         if is_restoring {
-            simulation = Simulation::restore(model, &simulation.save(), options).unwrap();
+            simulation = Simulation::restore(model, &simulation.save().unwrap(), options).unwrap();
         }
         if let Some(expectation) = &step.expect {
             check(&simulation, subject(&simulation, step, started), expectation, &place);

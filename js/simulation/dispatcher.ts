@@ -3,7 +3,7 @@
 import type { RawSimulation } from "../../pkg/tokenway.js";
 import type { JobView, TaskView } from "../../pkg/types.js";
 import { checkObject, cross } from "../boundary.js";
-import { describe, invalidArgument, messageOf } from "../errors.js";
+import { describe, invalidArgument, messageOf, TokenwayError } from "../errors.js";
 import { BpmnError, type Handler, type HandlerFunction, type Handlers, Outcome } from "../handlers.js";
 import { writeNames, writeVariables } from "./arguments.js";
 import { SimulatedJob, VariableSource } from "./job.js";
@@ -21,6 +21,7 @@ interface Route {
 }
 
 export function workersOf(handlers: Handlers = {}): Map<string, Worker> {
+  if (handlers instanceof Map) throw invalidArgument("The handlers", "a plain object", handlers);
   return new Map(Object.entries(checkObject(handlers, "The handlers")).map(([type, it]) => [type, workerOf(type, it)]));
 }
 
@@ -93,8 +94,9 @@ export class Dispatcher {
         hasThrown = true;
       }
       this.#running = undefined;
-      SimulatedJob.end(job);
-      if (this.#hasActed && !raw.isJobOpen()) return;
+      const isOpen = !this.#hasActed || raw.isJobOpen();
+      SimulatedJob.end(job, isOpen);
+      if (!isOpen) return;
       if (!hasThrown || result instanceof BpmnError) {
         this.#report(run, work, result);
         return;
@@ -114,6 +116,7 @@ export class Dispatcher {
         else this.#reportValue(run, work, result);
       });
     } catch (error) {
+      if (error instanceof TokenwayError && error.code === "trapped") throw error;
       this.raw.failJob(messageOf(error));
     }
   }

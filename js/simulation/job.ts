@@ -7,9 +7,16 @@ import type { Job, Variables } from "../handlers.js";
 export class VariableSource {
   readonly raw: RawSimulation;
   #texts = new Map<string, string>();
+  #kept = "";
 
   constructor(raw: RawSimulation) {
     this.raw = raw;
+  }
+
+  /** The variables as JSON, for reading after the job is over. It is empty if they are large, or the task is gone. */
+  keep(): string {
+    this.#kept = this.raw.keepJobVariables() ?? this.#kept;
+    return this.#kept;
   }
 
   read(): Variables | undefined {
@@ -46,6 +53,7 @@ export class SimulatedJob implements Job {
   #variables: Variables | undefined;
   #controller: AbortController | undefined;
   #isOver = false;
+  #kept = "";
 
   constructor(task: TaskView, source: VariableSource, run: number, work: number, loopIndex: number, attempt: number) {
     this.elementId = task.elementId;
@@ -60,9 +68,10 @@ export class SimulatedJob implements Job {
   }
 
   get variables(): Variables {
-    this.#variables ??= this.#isOver ? undefined : this.#source.read();
+    if (!this.#isOver) this.#variables ??= this.#source.read();
+    else if (this.#kept) this.#variables ??= JSON.parse(this.#kept) as Variables;
     if (this.#variables !== undefined) return this.#variables;
-    const message = `The job of ${JSON.stringify(this.elementId)} is over. Read job.variables while its handler runs.`;
+    const message = `The job of ${JSON.stringify(this.elementId)} is over. Read large variables while its handler runs.`;
     throw errorOf({ code: "not-found", message, elementId: this.elementId });
   }
 
@@ -94,7 +103,9 @@ export class SimulatedJob implements Job {
     if (job.#controller && !job.#isOver && !job.#source.raw.isJobOpen()) job.#controller.abort();
   }
 
-  static end(job: SimulatedJob): void {
+  /** A test may record a job and look at it later, so its variables are kept if they were not read. */
+  static end(job: SimulatedJob, isOpen: boolean): void {
+    if (isOpen && job.#variables === undefined) job.#kept = job.#source.keep();
     job.#isOver = true;
   }
 }

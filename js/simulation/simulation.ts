@@ -1,7 +1,7 @@
 import { RawSimulation, RawTracing } from "../../pkg/tokenway.js";
 import type { DeliveryView, MessageDisposition } from "../../pkg/types.js";
-import { checkText, checkUnicode, cross } from "../boundary.js";
-import { describe, errorOf } from "../errors.js";
+import { checkFlag, checkText, checkUnicode, cross } from "../boundary.js";
+import { describe, errorOf, invalidArgument } from "../errors.js";
 import type { Time } from "../evaluate.js";
 import type { Handlers } from "../handlers.js";
 import { toJson } from "../json.js";
@@ -64,10 +64,19 @@ export class Simulation {
     } = checkOptions<Options>(options, [...RESTORE_OPTIONS, "now", "sketch"]);
     const workers = workersOf(handlers);
     const [rawModel, time] = [rawModelOf(model), toJson(now, "The option now")];
-    const tracing = trace === false ? RawTracing.Off : trace === "port" ? RawTracing.Port : RawTracing.Steps;
+    const tracing = tracingOf(trace);
     if (stepLimit !== undefined) checkCount(stepLimit, "The stepLimit");
     const raw = cross(
-      () => new RawSimulation(rawModel, saved, time, sketch === true, tracing, stepLimit, workers.size > 0),
+      () =>
+        new RawSimulation(
+          rawModel,
+          saved,
+          time,
+          checkFlag(sketch, "The option sketch"),
+          tracing,
+          stepLimit,
+          workers.size > 0,
+        ),
     );
     this.#dispatcher = new Dispatcher(raw, workers);
     this.#dispatcher.act(() => {});
@@ -157,3 +166,9 @@ export class Simulation {
 }
 
 type Options = SimulationOptions & { [SAVED]?: string };
+
+function tracingOf(option: RestoreOptions["trace"] = true): RawTracing {
+  if (option === "port") return RawTracing.Port;
+  if (typeof option !== "boolean") throw invalidArgument("The option trace", 'a boolean or "port"', option);
+  return option ? RawTracing.Steps : RawTracing.Off;
+}

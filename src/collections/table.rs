@@ -30,8 +30,13 @@ impl<T> Table<T> {
             self.slots.reserve_exact(1);
         }
         let position = self.slots.iter().rposition(|(other, _)| *other < id).map_or(0, |before| before + 1);
-        self.slots.insert(position, (id, Some(record)));
-        self.len += 1;
+        match self.slots.get_mut(position) {
+            Some((other, slot)) if *other == id => self.len += usize::from(slot.replace(record).is_none()),
+            _ => {
+                self.slots.insert(position, (id, Some(record)));
+                self.len += 1;
+            }
+        }
     }
 
     pub fn get(&self, id: impl Into<u64>) -> Option<&T> {

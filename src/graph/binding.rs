@@ -42,6 +42,9 @@ pub struct Binding {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[tsify(optional)]
     pub outputs: Vec<Assignment>,
+    /// It is the `mapping` work of an event that lets only these outputs of its payload leave.
+    #[serde(skip)]
+    pub filters: bool,
     /// A variable that stays within each iteration, because it is the loop's output element.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(optional, type = "string")]

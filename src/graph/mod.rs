@@ -22,8 +22,8 @@ pub use binding::{
 pub use capability::{Capabilities, Capability};
 pub use draft::{Draft, Mode};
 pub(crate) use node::{
-    Activity, Behavior, Cause, Compensation, Edge, Effect, Guard, Join, Members, MultiInstance, Node, Output,
-    Repetition, Split, StandardLoop, Trigger, Undo,
+    Activity, Behavior, Cause, Compensation, Edge, Guard, Join, Members, MultiInstance, Node, Output, Repetition,
+    Split, StandardLoop, Throw, Trigger, Undo,
 };
 pub use node::{FlowId, NodeId};
 pub(crate) use paths::{Direction, Paths};
@@ -216,6 +216,17 @@ impl Graph {
             Work::SubProcess(work) => Some(&work.body),
             _ => None,
         }
+    }
+
+    /// Whether the start event or catcher at `node` has output mappings that decide what leaves of its payload.
+    pub fn filters_payload(&self, node: NodeId) -> bool {
+        let node = self.node(node);
+        node.triggers
+            .iter()
+            .map(|trigger| trigger.mapping)
+            .chain([node.mapping])
+            .flatten()
+            .any(|it| self.binding(it).filters)
     }
 
     /// The node that stands for the scope itself.

@@ -83,7 +83,7 @@ pub(crate) enum Behavior {
     Catch,
     /// The token waits for the triggers of the nodes that follow.
     Race,
-    Throw(Vec<Effect>),
+    Throw(Vec<Throw>),
     Boundary,
     EventSubProcess(BindingId),
 }
@@ -118,6 +118,7 @@ pub(crate) struct MultiInstance {
     pub item_variable: Arc<str>,
     /// `loopIndex`, and any other name that the model gives it.
     pub index_variables: Vec<Arc<str>>,
+    pub count_variable: Option<Arc<str>>,
     pub completion: Option<Expression>,
     pub output: Option<Output>,
 }
@@ -144,7 +145,7 @@ pub(crate) struct StandardLoop {
 
 /// One result of a throw or end event.
 #[derive(Debug)]
-pub(crate) enum Effect {
+pub(crate) enum Throw {
     /// A message or a signal, which the host delivers.
     Send(BindingId),
     Escalate(Option<Template>),
@@ -265,7 +266,7 @@ impl Node {
         }
     }
 
-    pub fn effects(&self) -> &[Effect] {
+    pub fn effects(&self) -> &[Throw] {
         match &self.behavior {
             Behavior::Throw(effects) => effects,
             _ => &[],

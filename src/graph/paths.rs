@@ -1,6 +1,6 @@
 //! Where a token can go: along sequence flows, out through boundary events, and across links.
 
-use super::{Edge, Effect, Node, NodeId};
+use super::{Edge, Node, NodeId, Throw};
 
 #[derive(Debug)]
 pub(crate) struct Paths {
@@ -17,7 +17,7 @@ pub(crate) enum Direction {
 impl Paths {
     pub fn new(nodes: &[Node], edges: &[Edge]) -> Self {
         let targets = |node: &Node| {
-            let links = node.effects().iter().filter_map(|it| if let Effect::Link(to) = it { Some(*to) } else { None });
+            let links = node.effects().iter().filter_map(|it| if let Throw::Link(to) = it { Some(*to) } else { None });
             let flows = node.outgoing.iter().map(|flow| edges[flow.index()].target);
             flows.chain(node.catchers.iter().copied()).chain(links).collect()
         };
@@ -68,19 +68,19 @@ impl Paths {
         order
     }
 
-    /// For each node, the earliest place in `order` that it can reach.
-    pub fn lowest_ranks(&self, order: &[NodeId]) -> Vec<u32> {
-        let mut lowest = vec![u32::MAX; order.len()];
+    /// The strongly connected component of each node, by Kosaraju's second pass over a reverse postorder.
+    pub fn components(&self, order: &[NodeId]) -> Vec<u32> {
+        let mut component = vec![u32::MAX; order.len()];
         let mut pending = Vec::new();
         for (rank, &target) in (0..).zip(order) {
             pending.push(target);
             while let Some(node) = pending.pop() {
-                if lowest[node.index()] == u32::MAX {
-                    lowest[node.index()] = rank;
+                if component[node.index()] == u32::MAX {
+                    component[node.index()] = rank;
                     pending.extend(&self.predecessors[node.index()]);
                 }
             }
         }
-        lowest
+        component
     }
 }

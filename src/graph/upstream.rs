@@ -6,7 +6,7 @@
 //! Only the *region* between a join and the split that it closes needs a look. A token further up must pass that
 //! split, from which it can reach every incoming flow, so it never holds the join back.
 
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use std::sync::OnceLock;
 
 use super::{Edge, FlowId, Node, NodeId, Paths};
@@ -17,8 +17,8 @@ pub(crate) struct Upstream {
     paths: Paths,
     /// Each node's place in reverse postorder, where only a cycle leads to a lower rank.
     rank: Vec<u32>,
-    /// The lowest rank that each node can reach.
-    lowest: Vec<u32>,
+    /// A number that two nodes share when each can reach the other.
+    cycle: Vec<u32>,
     /// For each join, its incoming flows with their sources.
     entries: Vec<Vec<(NodeId, FlowId)>>,
     /// Found when first needed, since in a tangled model all of them together can be far larger than the model.
@@ -47,10 +47,10 @@ impl Upstream {
         let order = paths.reverse_postorder();
         let mut rank = vec![0; nodes.len()];
         (0..).zip(&order).for_each(|(place, node)| rank[node.index()] = place);
-        let lowest = paths.lowest_ranks(&order);
+        let cycle = paths.components(&order);
         let entries_of = |node: &Node| node.incoming.iter().map(|&flow| (edges[flow.index()].source, flow)).collect();
         let entries = nodes.iter().map(entries_of).collect();
-        Self { paths, rank, lowest, entries, regions: nodes.iter().map(|_| OnceLock::new()).collect() }
+        Self { paths, rank, cycle, entries, regions: nodes.iter().map(|_| OnceLock::new()).collect() }
     }
 
     /// The first token that holds `join` back.
@@ -78,12 +78,12 @@ impl Upstream {
     }
 
     fn reaches(&self, region: &Region, from: NodeId, filled: &dyn Fn(FlowId) -> bool) -> bool {
-        let mut seen = BTreeMap::new();
+        let mut seen = BTreeSet::new();
         let mut pending = vec![from];
         while let Some(node) = pending.pop() {
             match region.reach_of(node) {
                 Some(Reach::One(flow)) if filled(flow) => return true,
-                Some(Reach::Several) if seen.insert(node, Reach::Several).is_none() => {
+                Some(Reach::Several) if seen.insert(node) => {
                     if region.entries_from(node).any(filled) {
                         return true;
                     }
@@ -99,19 +99,19 @@ impl Upstream {
         let split = self.split_of(join);
         let near = self.walk_back(join, split);
         match split {
-            Some(split) if !self.is_closed(&near, join, split) => self.walk_back(join, None),
-            _ => near,
+            Some(split) if self.is_headed_by(&near, split) => self.without_returns(near, join, split),
+            Some(_) => self.walk_back(join, None),
+            None => near,
         }
     }
 
     /// The nearest node that all ways to `join` pass through.
     fn split_of(&self, join: NodeId) -> Option<NodeId> {
-        let mut seen = BTreeMap::from([(join, Reach::Several)]);
+        let mut seen = BTreeSet::from([join]);
         let mut frontier = BinaryHeap::new();
         let mut node = join;
         loop {
-            let fresh =
-                self.paths.predecessors[node.index()].iter().filter(|&&it| seen.insert(it, Reach::Several).is_none());
+            let fresh = self.paths.predecessors[node.index()].iter().filter(|&&it| seen.insert(it));
             frontier.extend(fresh.map(|&it| (self.rank[it.index()], it)));
             node = frontier.pop()?.1;
             if frontier.is_empty() {
@@ -140,26 +140,49 @@ impl Upstream {
         Region { nodes: labels.into_iter().collect(), entries }
     }
 
-    /// Whether `split` reaches every incoming flow, and no path from within the region leads back to `split`.
-    fn is_closed(&self, region: &Region, join: NodeId, split: NodeId) -> bool {
-        let mut reached = BTreeMap::new();
-        let mut pending = vec![split];
-        while let Some(node) = pending.pop() {
-            if region.reach_of(node).is_some_and(|reach| reached.insert(node, reach).is_none()) {
-                pending.extend(&self.paths.successors[node.index()]);
-            }
-        }
-        let is_inside = |node| node != split && region.reach_of(node).is_some();
-        let inside = region.nodes.iter().filter(|(node, _)| *node != split);
-        let mut exits = inside.flat_map(|(node, _)| &self.paths.successors[node.index()]).filter(|&&next| next != join);
-        region.entries.iter().all(|(source, _)| reached.contains_key(source))
-            && exits.all(|&next| is_inside(next) || self.lowest[next.index()] > self.rank[split.index()])
+    /// Whether `split` reaches all of the region, and so every incoming flow.
+    fn is_headed_by(&self, region: &Region, split: NodeId) -> bool {
+        let reached = region.flood(vec![split], &self.paths.successors);
+        reached.iter().all(|&is_reached| is_reached)
+            && region.entries.iter().all(|&(source, _)| region.reach_of(source).is_some())
+    }
+
+    /// Leaves out the nodes from which a token can get back to `split`, and from there to any incoming flow.
+    ///
+    /// Every way into the region passes `split`, so a way back from outside it exists just when the two share a cycle.
+    fn without_returns(&self, mut region: Region, join: NodeId, split: NodeId) -> Region {
+        let is_outside = |node: NodeId| node != join && region.reach_of(node).is_none();
+        let leads_back =
+            |&next: &NodeId| next == split || is_outside(next) && self.cycle[next.index()] == self.cycle[split.index()];
+        let exits = region
+            .nodes
+            .iter()
+            .map(|&(node, _)| node)
+            .filter(|node| self.paths.successors[node.index()].iter().any(leads_back));
+        let mut returns = region.flood(exits.collect(), &self.paths.predecessors).into_iter();
+        region.nodes.retain(|_| returns.next() == Some(false));
+        region
     }
 }
 
 impl Region {
+    fn position(&self, node: NodeId) -> Option<usize> {
+        self.nodes.binary_search_by_key(&node, |(node, _)| *node).ok()
+    }
+
     fn reach_of(&self, node: NodeId) -> Option<Reach> {
-        self.nodes.binary_search_by_key(&node, |(node, _)| *node).ok().map(|position| self.nodes[position].1)
+        self.position(node).map(|position| self.nodes[position].1)
+    }
+
+    /// For each of its nodes, whether `neighbours` lead there from `pending` without leaving the region.
+    fn flood(&self, mut pending: Vec<NodeId>, neighbours: &[Vec<NodeId>]) -> Vec<bool> {
+        let mut seen = vec![false; self.nodes.len()];
+        while let Some(node) = pending.pop() {
+            if self.position(node).is_some_and(|position| !std::mem::replace(&mut seen[position], true)) {
+                pending.extend(&neighbours[node.index()]);
+            }
+        }
+        seen
     }
 
     fn entries_from(&self, node: NodeId) -> impl Iterator<Item = FlowId> {

@@ -19,8 +19,9 @@ pub enum Effect {
     Subscribe(WorkId, Subscription),
     /// The work no longer waits.
     Unsubscribe(WorkId, Subscription),
-    /// Deliver what [`Instance::sending`] gives, and then say that it was [`sent`](super::Activation::sent).
-    Send(WorkId),
+    /// Deliver this, and then say that it was [`sent`](super::Activation::sent). It has been thrown, so it goes even if
+    /// its work has been cancelled since.
+    Send(WorkId, Box<Sending>),
     /// The instance has completed or failed.
     Ended,
 }
@@ -70,14 +71,6 @@ pub enum Sending {
 }
 
 impl Instance {
-    /// What the work `id` is sending, unless it has been cancelled since.
-    pub fn sending(&self, id: WorkId) -> Option<&Sending> {
-        match self.units.get(id)? {
-            Unit { stage: Stage::Sending(sending), incident: None, .. } => Some(&sending.0),
-            _ => None,
-        }
-    }
-
     /// What the work `id` waits for, unless it has been completed or cancelled since.
     pub fn subscription(&self, library: &Library, id: WorkId) -> Option<Subscription> {
         self.units.get(id)?.subscription(library)
@@ -92,9 +85,9 @@ impl Instance {
 impl Unit {
     /// What its stage asks of the world.
     pub(super) fn effect(&self, library: &Library, id: WorkId) -> Option<Effect> {
-        match self.stage {
+        match &self.stage {
             Stage::Task(_) | Stage::Question(_) => Some(Effect::Offer(id)),
-            Stage::Sending(_) => Some(Effect::Send(id)),
+            Stage::Sending(sending) => Some(Effect::Send(id, Box::new(sending.0.clone()))),
             _ => self.subscription(library).map(|subscription| Effect::Subscribe(id, subscription)),
         }
     }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::unit::{Options, Scope, Stage};
+use super::unit::{Question, Scope, Stage};
 use super::{Instance, Library, Status, Unit, WorkId};
 use crate::expr::{Budget, Environment};
 use crate::graph::{Behavior, FlowId, Graph, Template, Work};
@@ -179,7 +179,7 @@ impl Unit {
     }
 }
 
-fn asked(question: &Options, work: &Work) -> (WaitDetail, String) {
+fn asked(question: &Question, work: &Work) -> (WaitDetail, String) {
     let options: Vec<_> = question.options.iter().map(|option| option.id.clone()).collect();
     let list = quoted(&options);
     match work {

@@ -7,6 +7,7 @@ mod activation;
 mod effect;
 mod explain;
 mod library;
+mod pool;
 mod saved;
 mod tasks;
 mod trace;
@@ -14,6 +15,7 @@ mod trace_event;
 mod unit;
 mod units;
 mod variables;
+mod watchers;
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -22,6 +24,7 @@ pub use activation::{Activation, BusinessError, Completion, Runtime};
 pub use effect::{Effect, Sending, Subscription};
 pub use explain::{Explanation, Wait};
 pub use library::{Library, ProcessId};
+pub(crate) use pool::Pool;
 pub(crate) use saved::SavedInstance;
 pub use tasks::{IncidentView, Selector, TaskKind, TaskView, Wanted};
 pub use trace::Tracing;
@@ -99,6 +102,11 @@ impl Instance {
     /// The process that it is an instance of.
     pub fn process(&self, library: &Library) -> ProcessId {
         library.process_of(self.root.graph)
+    }
+
+    /// The number of units of work in it.
+    pub fn work_count(&self) -> usize {
+        self.units.len()
     }
 
     /// The variables of its root scope.

@@ -5,12 +5,13 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::library::GraphId;
+use super::pool::{Pool, Pooled, unstow};
 use super::trace::{Trace, Tracing};
 use super::unit::{Incident, Stage};
 use super::{Failure, Instance, Library, Scope, Status, Unit, Units, WorkId};
 use crate::graph::NodeId;
 use crate::interpreter::{State, TokenId};
-use crate::value::Object;
+use crate::value::{Object, Value};
 use crate::{Error, ErrorCode};
 
 #[derive(Serialize, Deserialize)]
@@ -18,18 +19,20 @@ pub(crate) struct SavedInstance<'a> {
     status: Status,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     failure: Option<Box<Failure>>,
-    root: SavedScope<'a>,
+    root: SavedScope,
     work: Vec<SavedUnit<'a>>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct SavedScope<'a> {
+struct SavedScope {
     graph: GraphId,
     depth: u32,
     /// A scope that has ended for good has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     state: Option<String>,
-    variables: Cow<'a, Object>,
+    variables: Object,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pooled: Pooled,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     written: Option<Box<Object>>,
 }
@@ -45,46 +48,53 @@ struct SavedUnit<'a> {
     node: NodeId,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     loop_index: Option<u32>,
-    locals: Cow<'a, Object>,
+    locals: Object,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pooled: Pooled,
     stage: Cow<'a, Stage>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     incident: Option<Box<Incident>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    child: Option<SavedScope<'a>>,
+    child: Option<SavedScope>,
 }
 
 impl Instance {
-    pub(crate) fn save<'a>(&'a self, library: &'a Library) -> SavedInstance<'a> {
-        let save_unit = |(id, unit): (WorkId, &'a Unit)| SavedUnit {
-            id,
-            scope: unit.scope,
-            token: unit.token,
-            graph: unit.graph,
-            binding_ref: Cow::Borrowed(&unit.binding(library).binding_ref),
-            node: unit.node,
-            loop_index: unit.loop_index,
-            locals: Cow::Borrowed(&unit.locals),
-            stage: Cow::Borrowed(&unit.stage),
-            incident: unit.incident.clone(),
-            child: unit.child.as_deref().map(Scope::save),
-        };
-        let work = self.units.iter().map(save_unit).collect();
-        SavedInstance { status: self.status, failure: self.failure.clone(), root: self.root.save(), work }
+    pub(crate) fn save<'a>(&'a self, library: &'a Library, pool: &mut Pool) -> SavedInstance<'a> {
+        let root = self.root.save(pool);
+        let work = self.units.iter().map(|(id, unit)| unit.save(library, id, pool)).collect();
+        SavedInstance { status: self.status, failure: self.failure.clone(), root, work }
+    }
+}
+
+impl Unit {
+    fn save<'a>(&'a self, library: &'a Library, id: WorkId, pool: &mut Pool) -> SavedUnit<'a> {
+        let Self { scope, token, graph, node, loop_index, .. } = *self;
+        let binding_ref = Cow::Borrowed(&*self.binding(library).binding_ref);
+        let (locals, pooled) = pool.stow(&self.locals);
+        let (stage, incident) = (Cow::Borrowed(&self.stage), self.incident.clone());
+        let child = self.child.as_ref().map(|child| child.save(pool));
+        SavedUnit { id, scope, token, graph, binding_ref, node, loop_index, locals, pooled, stage, incident, child }
     }
 }
 
 impl Scope {
-    fn save(&self) -> SavedScope<'_> {
+    fn save(&self, pool: &mut Pool) -> SavedScope {
         let state = self.state.as_ref().map(State::to_json);
-        let variables = Cow::Borrowed(&self.variables);
-        SavedScope { graph: self.graph, depth: self.depth, state, variables, written: self.written.clone() }
+        let (variables, pooled) = pool.stow(&self.variables);
+        SavedScope { graph: self.graph, depth: self.depth, state, variables, pooled, written: self.written.clone() }
     }
 }
 
 impl SavedInstance<'_> {
     /// `sequence` is the last work id that the instance's owner has given out.
-    pub fn restore(self, library: &Library, sequence: u64, tracing: Tracing) -> Result<Instance, Error> {
-        let root = self.root.restore(library)?;
+    pub fn restore(
+        self,
+        library: &Library,
+        pool: &[Value],
+        sequence: u64,
+        tracing: Tracing,
+    ) -> Result<Instance, Error> {
+        let root = self.root.restore(library, pool)?;
         let (status, failure, trace) = (self.status, self.failure, Trace::new(tracing));
         let mut instance = Instance { status, failure, root, units: Units::default(), trace };
         let (mut placed, mut last) = (Vec::new(), WorkId::ROOT);
@@ -93,33 +103,39 @@ impl SavedInstance<'_> {
             if std::mem::replace(&mut last, id) >= id || u64::from(id) > sequence {
                 return Err(misfit());
             }
-            let unit = saved.restore(library)?;
+            let unit = saved.restore(library, pool)?;
             placed.push((id, unit.scope, unit.token, unit.graph, unit.child.as_ref().map(|child| child.depth)));
             instance.units.insert(library, id, unit);
         }
-        for (id, scope, token, graph, child_depth) in placed {
+        for &(id, scope, token, graph, child_depth) in &placed {
             // Depths that rise by one rule out a scope that is inside itself.
             let fits = |it: &&mut Scope| {
                 it.graph == graph && child_depth.is_none_or(|depth| depth.checked_sub(1) == Some(it.depth))
             };
             instance.scope_mut(scope).filter(fits).ok_or_else(misfit)?.units.0.insert(token, id);
         }
+        for (id, ..) in placed {
+            instance.add_watcher(library, id);
+        }
         Ok(instance)
     }
 }
 
-impl SavedScope<'_> {
-    fn restore(self, library: &Library) -> Result<Scope, Error> {
+impl SavedScope {
+    fn restore(self, library: &Library, pool: &[Value]) -> Result<Scope, Error> {
         if !library.has_graph(self.graph) {
             return Err(misfit());
         }
         let state = self.state.map(|json| State::from_json(library.graph(self.graph), &json)).transpose()?;
-        Ok(Scope { written: self.written, ..Scope::new(self.graph, state, self.depth, self.variables.into_owned()) })
+        Ok(Scope {
+            written: self.written,
+            ..Scope::new(self.graph, state, self.depth, unstow(self.variables, self.pooled, pool).ok_or_else(misfit)?)
+        })
     }
 }
 
 impl SavedUnit<'_> {
-    fn restore(self, library: &Library) -> Result<Unit, Error> {
+    fn restore(self, library: &Library, pool: &[Value]) -> Result<Unit, Error> {
         let graph =
             library.has_graph(self.graph).then(|| library.graph(self.graph)).filter(|it| it.has_node(self.node));
         Ok(Unit {
@@ -129,10 +145,10 @@ impl SavedUnit<'_> {
             binding: graph.and_then(|graph| graph.find_binding(&self.binding_ref)).ok_or_else(misfit)?,
             node: self.node,
             loop_index: self.loop_index,
-            locals: self.locals.into_owned(),
+            locals: unstow(self.locals, self.pooled, pool).ok_or_else(misfit)?,
             stage: self.stage.into_owned(),
             incident: self.incident,
-            child: self.child.map(|child| child.restore(library).map(Box::new)).transpose()?,
+            child: self.child.map(|child| child.restore(library, pool).map(Box::new)).transpose()?,
         })
     }
 }

@@ -163,8 +163,7 @@ impl Instance {
         match selector {
             Selector::Work(id) => self.units.get(id).filter(|unit| unit.is(library, wanted)).map(|_| id),
             Selector::Element(element, index) => {
-                let fits = |unit: &Unit| unit.is(library, wanted) && index.is_none_or(|_| unit.loop_index == index);
-                self.units.oldest(library, element, &fits)
+                self.units.oldest(library, element, index, &|unit| unit.is(library, wanted))
             }
         }
     }

@@ -82,7 +82,7 @@ pub(super) enum Stage {
     /// It has details if any had to be evaluated.
     Task(Option<Box<TaskDetails>>),
     /// A decision or an activation, or in a sketch whatever else was left open.
-    Question(Option<Box<Options>>),
+    Question(Option<Box<Question>>),
     Timer(Box<Timer>),
     Message(Box<MessageWait>),
     Signal(Option<Arc<str>>),
@@ -93,6 +93,8 @@ pub(super) enum Stage {
     Undoing,
     /// Something else will complete it: the resolution of a model fault, or a release.
     Idle,
+    /// A timer that is due, and has not yet reported.
+    Fired(Box<Timer>),
     /// It is done, but its outputs are not yet written.
     Finishing(Box<Completion>),
     /// It is done, but what it sends could not be worked out. These are its outcomes.
@@ -115,7 +117,7 @@ pub(super) struct TaskDetails {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Options {
+pub(super) struct Question {
     pub options: Vec<Choice>,
     pub several: bool,
 }

@@ -2,10 +2,9 @@
 
 use xxhash_rust::xxh32::xxh32;
 
+use super::watchers::Watchers;
 use super::{Library, Unit, WorkId};
 use crate::collections::{Groups, Table};
-use crate::expr::ANY_VARIABLE;
-use crate::graph::{Template, Work};
 
 /// Below this, looking through every unit is quicker than keeping an index.
 const WIDE: usize = 32;
@@ -16,16 +15,18 @@ pub(super) struct Units {
     index: Option<Box<Index>>,
 }
 
-/// Keys are hashes of names, so whoever looks one up checks what it finds.
 #[derive(Debug, Default)]
 struct Index {
-    /// Conditional events, by each variable that they read.
-    watchers: Groups<u64, WorkId>,
-    /// Built the first time that a wide instance is asked for an element.
+    watchers: Watchers,
+    /// Built the first time that a wide instance is asked for an element. Its keys are hashes.
     by_element: Option<Groups<u64, WorkId>>,
 }
 
 impl Units {
+    pub fn len(&self) -> usize {
+        self.table.len()
+    }
+
     pub fn get(&self, id: WorkId) -> Option<&Unit> {
         self.table.get(id)
     }
@@ -39,11 +40,10 @@ impl Units {
     }
 
     pub fn insert(&mut self, library: &Library, id: WorkId, unit: Unit) {
-        for name in watched(library, &unit) {
-            self.index.get_or_insert_default().watchers.insert(key(name), id);
-        }
         if let Some(by_element) = self.index.as_mut().and_then(|index| index.by_element.as_mut()) {
-            by_element.insert(key(unit.element_id(library)), id);
+            for key in element_keys(library, &unit) {
+                by_element.insert(key, id);
+            }
         }
         self.table.insert(id, unit);
     }
@@ -51,46 +51,58 @@ impl Units {
     pub fn remove(&mut self, library: &Library, id: WorkId) -> Option<Unit> {
         let unit = self.table.remove(id)?;
         if let Some(index) = &mut self.index {
-            watched(library, &unit).iter().for_each(|name| index.watchers.remove(key(name), id));
+            index.watchers.remove(id);
             if let Some(by_element) = &mut index.by_element {
-                by_element.remove(key(unit.element_id(library)), id);
+                for key in element_keys(library, &unit) {
+                    by_element.remove(key, id);
+                }
             }
         }
         Some(unit)
     }
 
-    /// The conditional events that may read the variable `name`.
-    pub fn watching(&self, name: &str) -> impl Iterator<Item = WorkId> {
-        self.index
-            .iter()
-            .flat_map(move |index| index.watchers.members(key(name)).chain(index.watchers.members(key(ANY_VARIABLE))))
+    pub fn watchers(&self) -> Option<&Watchers> {
+        self.index.as_ref().map(|index| &index.watchers)
     }
 
-    /// The oldest unit of an element that `fits`.
-    pub fn oldest(&mut self, library: &Library, element: &str, fits: &dyn Fn(&Unit) -> bool) -> Option<WorkId> {
-        let fits = |unit: &Unit| unit.element_id(library) == element && fits(unit);
+    pub fn watchers_mut(&mut self) -> &mut Watchers {
+        &mut self.index.get_or_insert_default().watchers
+    }
+
+    /// The oldest unit of an element, perhaps in one iteration, that `fits`.
+    pub fn oldest(
+        &mut self,
+        library: &Library,
+        element: &str,
+        index: Option<u32>,
+        fits: &dyn Fn(&Unit) -> bool,
+    ) -> Option<WorkId> {
+        let fits = |unit: &Unit| {
+            unit.element_id(library) == element && index.is_none_or(|_| unit.loop_index == index) && fits(unit)
+        };
         if self.table.len() < WIDE {
             return self.iter().find(|(_, unit)| fits(unit)).map(|(id, _)| id);
         }
         let by_element = self.index.get_or_insert_default().by_element.get_or_insert_with(|| {
             let mut by_element = Groups::default();
-            self.table.iter().for_each(|(id, unit)| by_element.insert(key(unit.element_id(library)), id.into()));
+            for (id, unit) in self.table.iter() {
+                element_keys(library, unit).for_each(|key| by_element.insert(key, id.into()));
+            }
             by_element
         });
-        by_element.members(key(element)).find(|&id| self.table.get(id).is_some_and(fits))
+        by_element.members(element_key(element, index)).find(|&id| self.table.get(id).is_some_and(fits))
     }
 }
 
-fn watched<'a>(library: &'a Library, unit: &Unit) -> &'a [std::sync::Arc<str>] {
-    match &unit.binding(library).work {
-        Work::Condition(work) => match &work.condition {
-            Some(Template::Expression { expression }) => expression.variables(),
-            _ => &[],
-        },
-        _ => &[],
-    }
-}
-
-fn key(name: &str) -> u64 {
+pub(super) fn key(name: &str) -> u64 {
     xxh32(name.as_bytes(), 0).into()
+}
+
+fn element_key(element: &str, index: Option<u32>) -> u64 {
+    key(element) << 32 | index.map_or(0, |index| u64::from(index.wrapping_add(1)))
+}
+
+/// A unit is found by its element alone, and by its element and loop index.
+fn element_keys(library: &Library, unit: &Unit) -> impl Iterator<Item = u64> + use<> {
+    [None, unit.loop_index].map(|index| element_key(unit.element_id(library), index)).into_iter()
 }

@@ -92,12 +92,27 @@ impl Instance {
         visible
     }
 
+    /// Like [`variables_at`](Self::variables_at), unless they are more than about `most_bytes` of JSON.
+    pub fn small_variables_at(&self, id: WorkId, most_bytes: usize) -> Option<Object> {
+        self.frames(self.frame_at(id)).try_fold(most_bytes, |room, (_, variables)| variables.room_after(room))?;
+        Some(self.variables_at(id))
+    }
+
     pub(super) fn variables_from(&self, frame: Frame) -> Object {
         let holders: Vec<_> = self.frames(frame).map(|(_, variables)| variables).collect();
         let mut holders = holders.into_iter().rev();
         let mut visible = holders.next().cloned().unwrap_or_default();
         holders.for_each(|nearer| merge(&mut visible, nearer));
         visible
+    }
+
+    /// The nearest work around `id`, itself included, that holds any variable or runs a process.
+    pub fn nearest_holder(&self, id: WorkId) -> WorkId {
+        let holds = |(frame, variables): &(Frame, &Object)| matches!(frame, Frame::Process(_)) || !variables.is_empty();
+        match self.frames(self.frame_at(id)).find(holds) {
+            Some((Frame::Locals(holder) | Frame::Process(holder), _)) => holder,
+            None => WorkId::ROOT,
+        }
     }
 
     pub(super) fn frame_at(&self, id: WorkId) -> Frame {
@@ -114,23 +129,26 @@ impl Instance {
         View { instance: self, frame, nearest: None }
     }
 
-    pub(super) fn write(&mut self, library: &Library, from: Frame, name: Arc<str>, value: Value) {
+    /// The frame that a write of `name` goes to, from the frame `from`.
+    pub(super) fn holder_of(&self, library: &Library, from: Frame, name: &str) -> Option<Frame> {
         let holds = |(frame, variables): &(Frame, &Object)| match *frame {
             Frame::Locals(id) => {
-                variables.get(&name).is_some() || self.units.get(id).is_some_and(|it| it.declares(library, &name))
+                variables.get(name).is_some() || self.units.get(id).is_some_and(|it| it.declares(library, name))
             }
             Frame::Process(_) => true,
         };
-        let holder = self.frames(from).find(holds).map(|(frame, _)| frame);
+        self.frames(from).find(holds).map(|(frame, _)| frame)
+    }
+
+    pub(super) fn write(&mut self, holder: Frame, name: Arc<str>, value: Value) {
         let variables = match holder {
-            Some(Frame::Locals(id)) => self.units.get_mut(id).map(|unit| &mut unit.locals),
-            Some(Frame::Process(id)) => self.scope_mut(id).map(|scope| {
+            Frame::Locals(id) => self.units.get_mut(id).map(|unit| &mut unit.locals),
+            Frame::Process(id) => self.scope_mut(id).map(|scope| {
                 if let Some(written) = &mut scope.written {
                     written.insert(name.clone(), Value::Null);
                 }
                 &mut scope.variables
             }),
-            None => None,
         };
         if let Some(variables) = variables {
             variables.insert(name, value);
@@ -138,7 +156,7 @@ impl Instance {
     }
 
     /// `first` and the frames around it, with their variables.
-    fn frames(&self, first: Frame) -> impl Iterator<Item = (Frame, &Object)> {
+    pub(super) fn frames(&self, first: Frame) -> impl Iterator<Item = (Frame, &Object)> {
         let mut next = Some(first);
         std::iter::from_fn(move || {
             let frame = next.take()?;
@@ -155,6 +173,27 @@ impl Instance {
 }
 
 impl Unit {
+    /// The variables of a called process that it set itself, and that no output mapping sets.
+    pub(super) fn handed_back(&self, variables: Object, mapped: &Object) -> Object {
+        let written = self.child.as_ref().and_then(|child| child.written.as_deref());
+        let was_set = |name: &str| written.is_none_or(|written| written.get(name).is_some());
+        variables.into_iter().filter(|(name, _)| was_set(name) && mapped.get(name).is_none()).collect()
+    }
+
+    /// Keeps the `mapped` variables that are the work's own, and gives the rest. Its loop gets to see them all.
+    pub(super) fn keep_own(&mut self, library: &Library, mapped: Object) -> Object {
+        if self.graph(library).node(self.node).repetition().is_some() {
+            merge(&mut self.locals, &mapped);
+        }
+        let is_output_element = |name: &Arc<str>| self.binding(library).iteration_local.as_ref() == Some(name);
+        let is_own = |(name, _): &(Arc<str>, Value)| {
+            is_output_element(name) || self.child.is_none() && self.declares(library, name)
+        };
+        let (own, leaving): (Object, Object) = mapped.into_iter().partition(is_own);
+        self.locals.extend(own);
+        leaving
+    }
+
     /// Whether its subprocess has a data object of this name. The listener of an event subprocess holds such values
     /// until the subprocess starts, so that each run of it has its own.
     pub(super) fn declares(&self, library: &Library, name: &str) -> bool {

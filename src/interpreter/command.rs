@@ -2,7 +2,7 @@
 
 use super::{Fault, Handle, Signal, TokenId};
 use crate::graph::{BindingId, Graph, NodeId};
-use crate::value::Value;
+use crate::value::{Object, Value};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use tsify::Tsify;
@@ -73,23 +73,29 @@ pub struct Iteration {
     pub of: NodeId,
     /// From 0.
     pub index: u32,
+    /// The number of iterations, if the model has a variable for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    count: Option<u32>,
     /// The item, in collection mode. It is in a list of one so that a null item survives JSON.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     item: Option<[Value; 1]>,
 }
 
 impl Iteration {
-    pub(super) fn new(of: NodeId, index: u32, item: Option<Value>) -> Self {
-        Self { of, index, item: item.map(|item| [item]) }
+    pub(super) fn new(of: NodeId, index: u32, count: Option<u32>, item: Option<Value>) -> Self {
+        Self { of, index, count, item: item.map(|item| [item]) }
     }
 
-    /// The local variables: `loopIndex`, any other name that the model gives it, and the item.
+    /// The local variables: `loopIndex`, any other counter that the model names, and the item.
     pub fn variables<'a>(&self, graph: &'a Graph) -> impl Iterator<Item = (&'a Arc<str>, Value)> {
         let index = Value::from(self.index);
+        let count = self.count.map(Value::from);
         let item = self.item.clone().map(|[item]| item);
         graph.node(self.of).multi_instance().into_iter().flat_map(move |settings| {
             let indices = settings.index_variables.iter().zip(std::iter::repeat(index.clone()));
-            indices.chain(item.clone().map(|item| (&settings.item_variable, item)))
+            indices
+                .chain(settings.count_variable.as_ref().zip(count.clone()))
+                .chain(item.clone().map(|item| (&settings.item_variable, item)))
         })
     }
 }
@@ -115,8 +121,10 @@ pub enum Input {
     Assign(Arc<str>, Value),
     /// Mapping: what was caught, for the mappings to read as `code` and `message`.
     Caught(Option<Arc<str>>, Option<Arc<str>>),
-    /// Incident: its cause.
-    Incident(Fault),
+    /// Compensation handler: the locals that the work it undoes was completed with.
+    Undone(Object),
+    /// Incident: its cause, and the locals of the iteration that a loop failed to judge. Its completion may mend those.
+    Incident(Fault, Object),
     /// Release: the work to complete is that of this token, in the scope that runs under this handle.
     Release(Handle, TokenId),
 }

@@ -66,7 +66,7 @@ impl Interpreter {
         Ok(self.evaluation(continuation))
     }
 
-    /// Work has finished. `locals` are seen only by the conditions and the output element of that work's loop.
+    /// Work has finished. `locals` are seen only by that work's loop, and by the handler that compensates it.
     pub fn on_work_completed(
         &mut self,
         graph: &Graph,

@@ -74,6 +74,9 @@ pub struct Element {
     /// The only variables that leave when its work completes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub outputs: Vec<Mapping>,
+    /// Events: variables that it sets besides, which keep nothing else from leaving.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sets: Vec<Mapping>,
     /// The flow nodes that its message flows lead to.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub message_flows: Vec<MessageTarget>,
@@ -211,6 +214,9 @@ pub struct MultiInstance {
     /// A second name for `loopIndex`, such as Camunda 7's `loopCounter`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub index_variable: Option<String>,
+    /// A variable that holds the number of iterations, such as Camunda 7's `nrOfInstances`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count_variable: Option<String>,
     /// Stops the remaining iterations. It is tested each time one completes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub completion_condition: Option<Formula>,

@@ -57,14 +57,9 @@ pub(super) struct StartWorkFields<'a> {
 #[serde(tag = "type", rename_all = "camelCase")]
 enum WorkInput<'a> {
     /// A listener has fired this many times before.
-    Rearm {
-        occurrence: u32,
-    },
+    Rearm { occurrence: u32 },
     /// Report the ids or names of the chosen options as outcomes.
-    Options {
-        options: &'a [Choice],
-        several: bool,
-    },
+    Options { options: &'a [Choice], several: bool },
     Assign {
         name: &'a str,
         #[tsify(type = "Json")]
@@ -77,13 +72,22 @@ enum WorkInput<'a> {
         #[tsify(type = "string | null")]
         message: Option<&'a str>,
     },
-    Incident(FaultView),
+    /// The local variables that a compensation handler starts with.
+    Undone {
+        #[tsify(type = "Record<string, Json>")]
+        locals: &'a Object,
+    },
+    Incident {
+        #[serde(flatten)]
+        fault: FaultView,
+        /// Those of the iteration that a loop failed to judge. Complete the incident with any that you mend.
+        #[serde(skip_serializing_if = "Object::is_empty")]
+        #[tsify(type = "Record<string, Json>", optional)]
+        locals: &'a Object,
+    },
     /// Complete the work of this token, in the scope that runs under this handle.
     #[serde(rename_all = "camelCase")]
-    Release {
-        handle: &'a Handle,
-        token_id: String,
-    },
+    Release { handle: &'a Handle, token_id: String },
 }
 
 /// What tells one piece of work from another. Hosts treat it as an opaque dictionary.
@@ -128,7 +132,8 @@ fn start_work<'a>(graph: &'a Graph, work: &'a interpreter::StartWork) -> StartWo
         Input::Options { options, several } => Some(WorkInput::Options { options, several: *several }),
         Input::Assign(name, value) => Some(WorkInput::Assign { name, value }),
         Input::Caught(code, message) => Some(WorkInput::Caught { code: code.as_deref(), message: message.as_deref() }),
-        Input::Incident(fault) => Some(WorkInput::Incident(FaultView::new(graph, fault))),
+        Input::Undone(locals) => Some(WorkInput::Undone { locals }),
+        Input::Incident(fault, locals) => Some(WorkInput::Incident { fault: FaultView::new(graph, fault), locals }),
         Input::Release(handle, token) => Some(WorkInput::Release { handle, token_id: token.to_string() }),
     });
     StartWorkFields {

@@ -8,7 +8,7 @@ use crate::time::{Instant, Period};
 use crate::value::Object;
 use crate::{Error, ErrorCode};
 
-enum Timer {
+enum Alarm {
     /// A start event's, by its listener. These were armed first, so they win a tie.
     Start(usize),
     Catch(Address),
@@ -67,22 +67,22 @@ impl Simulation {
             return Err(Error::new(ErrorCode::LimitExceeded, message));
         }
         self.runtime.now = self.now().max(next.as_ref().map_or(target, |(due, _)| *due));
-        self.mailbox.expire(self.now());
+        self.mailbox.expire(self.runtime.now, &|conversation| self.conversations.goes_on(&self.runs, conversation));
         let Some((_, timer)) = next else { return Ok(false) };
         self.runtime.renew();
         match timer {
-            Timer::Start(listener) => {
+            Alarm::Start(listener) => {
                 self.start_by(listener, Object::new(), None)?;
             }
-            Timer::Catch(catch) => self.activate(catch.run, |activation| activation.wake([catch.work], &Object::new())),
+            Alarm::Catch(catch) => self.activate(catch.run, |activation| activation.wake([catch.work], &Object::new())),
         }
         self.settle();
         Ok(true)
     }
 
-    fn next_timer(&self) -> Option<(Instant, Timer)> {
-        let start = self.starts.next_timer(&self.library).map(|(due, listener)| (due, Timer::Start(listener)));
-        let catch = self.waits.next_timer().map(|(due, catch)| (due, Timer::Catch(catch)));
+    fn next_timer(&self) -> Option<(Instant, Alarm)> {
+        let start = self.starts.next_timer(&self.library).map(|(due, listener)| (due, Alarm::Start(listener)));
+        let catch = self.waits.next_timer().map(|(due, catch)| (due, Alarm::Catch(catch)));
         start.into_iter().chain(catch).min_by_key(|(due, _)| *due)
     }
 }

@@ -1,10 +1,11 @@
 //! Which instances belong together. Those that a message flow has joined share a conversation, and a message with no
 //! key stays within it, so that two orders never cross.
 
+use super::runs::Runs;
 use super::waits::{Address, Topic};
 use super::{RunId, Simulation};
 use crate::collections::Groups;
-use crate::instance::{ProcessId, Status};
+use crate::instance::ProcessId;
 
 /// A conversation is named after one of its members. An instance that has joined none is alone in its own.
 #[derive(Debug, Default)]
@@ -19,7 +20,8 @@ impl Conversations {
         self.conversation_of.first(run)
     }
 
-    fn name(&self, run: RunId) -> RunId {
+    /// The name of its conversation, be it alone or not.
+    pub fn name(&self, run: RunId) -> RunId {
         self.of(run).unwrap_or(run)
     }
 
@@ -34,13 +36,9 @@ impl Conversations {
         joined.chain(self.of(run).is_none().then_some(run))
     }
 
-    /// Makes one conversation of those of two instances. One that is alone moves to the other, however large that is.
-    pub fn join(&mut self, one: RunId, other: RunId) {
-        let (host, guest) = if self.of(one).is_none() { (other, one) } else { (one, other) };
+    /// Moves the conversation of `guest` into that of `host`.
+    fn merge(&mut self, host: RunId, guest: RunId) {
         let (kept, dissolved) = (self.name(host), self.name(guest));
-        if kept == dissolved {
-            return;
-        }
         self.add(host, kept);
         for member in self.members(guest).collect::<Vec<_>>() {
             self.conversation_of.remove(member, dissolved);
@@ -48,13 +46,37 @@ impl Conversations {
             self.add(member, kept);
         }
     }
+
+    /// Whether any instance in the conversation of `run` is still running.
+    pub fn goes_on(&self, runs: &Runs, run: RunId) -> bool {
+        self.members(run).any(|member| runs.is_running(member))
+    }
 }
 
 impl Simulation {
+    /// Makes one conversation of those of two instances. One that is alone moves to the other, however large that is.
+    pub(super) fn join(&mut self, one: RunId, other: RunId) {
+        let (host, guest) = if self.conversations.of(one).is_none() { (other, one) } else { (one, other) };
+        let (kept, dissolved) = (self.conversations.name(host), self.conversations.name(guest));
+        if kept != dissolved {
+            self.conversations.merge(host, guest);
+            self.mailbox.merge(dissolved, kept);
+        }
+    }
+
+    /// An instance has ended, and may have been the last of its conversation.
+    pub(super) fn leave(&mut self, run: RunId) {
+        let conversation = self.conversations.name(run);
+        if self.mailbox.has_letters_of(conversation) && !self.conversations.goes_on(&self.runs, run) {
+            self.mailbox.close(conversation, self.runtime.now);
+        }
+    }
+
     /// The oldest running instance of `process` in the conversation of `run`.
     pub(super) fn partner(&self, run: RunId, process: ProcessId) -> Option<RunId> {
-        let is_running = |member: RunId| self.runs.get(member).is_ok_and(|it| it.status() == Status::Running);
-        self.conversations.members(run).find(|&member| self.process_of(member) == Some(process) && is_running(member))
+        self.conversations
+            .members(run)
+            .find(|&member| self.process_of(member) == Some(process) && self.runs.is_running(member))
     }
 
     /// The oldest catch for `topic` in the conversation of `run`.

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::waits::Address;
 use super::{RunId, Simulation};
+use crate::expr::Budget;
 use crate::instance::{IncidentCode, WorkId};
 
 /// A task that has opened. Complete it, throw an error from it, [`fail`](Simulation::fail) it, or leave it open.
@@ -17,46 +18,59 @@ pub struct Job {
     pub class: u32,
 }
 
+/// The steps that a job gets back if it leaves no more work than it found: one pass of a plain loop.
+const REFUND: u64 = 4 * Budget::VISIT;
+
 #[derive(Debug, Default)]
 pub(super) struct Jobs {
     queue: VecDeque<Address>,
-    /// The jobs that handlers have closed since the queue was last found empty.
-    streak: u32,
-    latest: Option<Job>,
+    /// The jobs that have had a refund since the queue was last found empty.
+    refunds: u32,
+    /// The job that was offered last, and how much work its instance had then.
+    in_hand: Option<(Job, usize)>,
 }
 
 impl Jobs {
     pub fn push(&mut self, task: Address) {
         self.queue.push_back(task);
     }
+
+    pub fn is_in_hand(&self) -> bool {
+        self.in_hand.is_some()
+    }
 }
 
 impl Simulation {
-    /// The oldest task that has opened, is still open, and has not been offered.
+    /// The oldest task that has opened, is still open, and has not been offered. Call it until there is none.
     ///
-    /// Handlers that never let a process wait would run for ever, so past the limit on steps a task gets an incident.
+    /// A job takes no time, so all those in a row draw on one budget, and a loop through them gets an incident too.
     pub fn next_job(&mut self) -> Option<Job> {
-        let limit = self.options.step_limit;
-        self.jobs.streak += u32::from(self.jobs.latest.take().is_some_and(|latest| !self.is_open(latest)));
-        while let Some(Address { run, work }) = self.jobs.queue.pop_front() {
-            let Some(class) = self.runs.get(run).ok().and_then(|it| it.task_class(&self.library, work)) else {
-                continue;
-            };
-            if self.jobs.streak < limit {
-                self.jobs.latest = Some(Job { run, work, class });
-                return self.jobs.latest;
-            }
-            let predicate =
-                format!("opened past the limit of {limit} tasks without waiting. The process may loop for ever.");
-            self.activate(run, |activation| activation.hold(work, IncidentCode::LimitExceeded, &predicate));
+        if let Some((job, before)) = self.jobs.in_hand.take()
+            && self.runs.get(job.run).is_ok_and(|instance| instance.work_count() <= before)
+            && self.jobs.refunds < self.options.step_limit / 2
+        {
+            self.jobs.refunds += 1;
+            self.runtime.budget.grant(REFUND);
         }
-        self.jobs.streak = 0;
+        while let Some(Address { run, work }) = self.jobs.queue.pop_front() {
+            let Ok(instance) = self.runs.get(run) else { continue };
+            let Some(class) = instance.task_class(&self.library, work) else { continue };
+            let job = Job { run, work, class };
+            self.jobs.in_hand = Some((job, instance.work_count()));
+            return Some(job);
+        }
+        self.jobs.refunds = 0;
         None
     }
 
     /// Whether the task of `job` is still open. A handler's own calls may have closed it.
     pub fn is_open(&self, job: Job) -> bool {
         self.runs.get(job.run).is_ok_and(|instance| instance.task_class(&self.library, job.work).is_some())
+    }
+
+    /// What the variables of `job` depend on. Two jobs that have the same view see the same values.
+    pub fn view_of(&self, job: Job) -> Option<(RunId, WorkId, u64)> {
+        Some((job.run, self.runs.get(job.run).ok()?.nearest_holder(job.work), self.runtime.writes))
     }
 
     /// Holds the task of `job` under an incident, because its handler has failed for `reason`.

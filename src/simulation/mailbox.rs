@@ -1,6 +1,6 @@
 //! Messages that came before their catch.
 //!
-//! One for a particular instance is kept as long as that instance runs. Any other is kept for a day.
+//! Each is kept for a day, and one that belongs to a conversation for as long as any of its instances runs.
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 use super::RunId;
 use super::waits::Topic;
 use crate::collections::{Groups, Table};
-
 use crate::time::Instant;
 use crate::value::Object;
 
@@ -19,8 +18,10 @@ const RETENTION_MILLIS: i64 = 24 * 60 * 60 * 1000;
 #[serde(rename_all = "camelCase")]
 pub(super) struct Letter {
     pub topic: Topic,
-    /// The running instance that it is for, if that is known.
-    pub addressee: Option<RunId>,
+    /// That of its sender, or of the instance whose id is its key.
+    pub conversation: Option<RunId>,
+    /// An instance outside that conversation may take it, as there was no partner for it inside.
+    pub is_open: bool,
     pub variables: Object,
     /// The instance that sent it along a message flow, which its taker joins in conversation.
     pub sender: Option<RunId>,
@@ -32,8 +33,8 @@ pub(super) struct Mailbox {
     letters: Table<Letter>,
     last_id: u64,
     by_topic: BTreeSet<(Topic, u64)>,
-    by_run: Groups<RunId, u64>,
-    /// The letters for no particular instance, oldest first. Some may have been taken since.
+    by_conversation: Groups<RunId, u64>,
+    /// The letters that have not yet had their day, oldest first. Some may have been taken since.
     expiring: VecDeque<u64>,
 }
 
@@ -48,12 +49,8 @@ impl Mailbox {
 
     pub fn keep(&mut self, letter: Letter) {
         self.last_id += 1;
-        self.by_topic.insert((letter.topic.clone(), self.last_id));
-        match letter.addressee {
-            Some(run) => self.by_run.insert(run, self.last_id),
-            None => self.expiring.push_back(self.last_id),
-        }
-        self.letters.insert(self.last_id, letter);
+        self.expiring.push_back(self.last_id);
+        self.file(self.last_id, letter);
     }
 
     /// The oldest letter that has one of `topics` and that `fits`.
@@ -67,25 +64,62 @@ impl Mailbox {
 
     pub fn take(&mut self, id: u64) -> Option<Letter> {
         let letter = self.letters.remove(id)?;
-        self.by_topic.remove(&(letter.topic.clone(), id));
-        if let Some(run) = letter.addressee {
-            self.by_run.remove(run, id);
+        for topic in letter.topics() {
+            self.by_topic.remove(&(topic, id));
+        }
+        if let Some(conversation) = letter.conversation {
+            self.by_conversation.remove(conversation, id);
         }
         Some(letter)
     }
 
-    /// Drops the letters for an instance that has ended.
-    pub fn forget(&mut self, run: RunId) {
-        while let Some(id) = self.by_run.first(run) {
+    pub fn has_letters_of(&self, conversation: RunId) -> bool {
+        self.by_conversation.first(conversation).is_some()
+    }
+
+    /// Follows a conversation that has become part of another.
+    pub fn merge(&mut self, dissolved: RunId, kept: RunId) {
+        while let Some((id, letter)) = self.by_conversation.first(dissolved).and_then(|id| Some((id, self.take(id)?))) {
+            self.file(id, Letter { conversation: Some(kept), ..letter });
+        }
+    }
+
+    /// Drops the letters that were only still kept because their conversation went on.
+    pub fn close(&mut self, conversation: RunId, now: Instant) {
+        while let Some(id) = self.by_conversation.first(conversation).filter(|&id| !self.is_fresh(id, now)) {
             self.take(id);
         }
     }
 
-    pub fn expire(&mut self, now: Instant) {
-        let is_fresh = |letter: &Letter| now.millis().saturating_sub(letter.sent_at.millis()) < RETENTION_MILLIS;
-        while let Some(id) = self.expiring.front().copied().filter(|&id| !self.letters.get(id).is_some_and(is_fresh)) {
+    /// Drops the letters that have just had their day, unless their conversation `goes_on`.
+    pub fn expire(&mut self, now: Instant, goes_on: &dyn Fn(RunId) -> bool) {
+        while let Some(id) = self.expiring.front().copied().filter(|&id| !self.is_fresh(id, now)) {
             self.expiring.pop_front();
-            self.take(id);
+            if !self.letters.get(id).and_then(|letter| letter.conversation).is_some_and(goes_on) {
+                self.take(id);
+            }
         }
+    }
+
+    fn file(&mut self, id: u64, letter: Letter) {
+        self.by_topic.extend(letter.topics().map(|topic| (topic, id)));
+        if let Some(conversation) = letter.conversation {
+            self.by_conversation.insert(conversation, id);
+        }
+        self.letters.insert(id, letter);
+    }
+
+    fn is_fresh(&self, id: u64, now: Instant) -> bool {
+        self.letters
+            .get(id)
+            .is_some_and(|letter| now.millis().saturating_sub(letter.sent_at.millis()) < RETENTION_MILLIS)
+    }
+}
+
+impl Letter {
+    /// Where it is filed: within its conversation, and if it is open, for everyone.
+    fn topics(&self) -> impl Iterator<Item = Topic> + use<> {
+        let within = self.conversation.map(|conversation| self.topic.within(conversation));
+        within.into_iter().chain(self.is_open.then(|| self.topic.clone()))
     }
 }

@@ -13,7 +13,8 @@ use super::mailbox::Letter;
 use super::waits::{Address, Topic};
 use super::{RunId, Simulation};
 use crate::collections::sort_by_number;
-use crate::instance::{IncidentCode, Sending, Status};
+use crate::expr::Budget;
+use crate::instance::{IncidentCode, Sending};
 use crate::model::MessageTarget;
 use crate::value::Object;
 use crate::{Error, ErrorCode};
@@ -39,6 +40,7 @@ pub enum MessageDisposition {
     MissingTarget,
 }
 
+const VISITS_PER_CATCH: u64 = 200;
 const BUFFERED: Delivery = Delivery { disposition: MessageDisposition::Buffered, run: None };
 const MISSING_TARGET: Delivery = Delivery { disposition: MessageDisposition::MissingTarget, run: None };
 
@@ -53,14 +55,17 @@ impl Simulation {
 
     /// Sends a signal from outside, and counts the catches that it woke and the processes that it started.
     pub fn broadcast(&mut self, name: Option<&str>, variables: Object) -> Result<u32, Error> {
-        self.input(|simulation| simulation.deliver_signal(name.map(Arc::from), &variables))
+        let name = name.map(Arc::from);
+        self.input(|simulation| {
+            // An audience is not a runaway, so each catch brings some steps of its own.
+            let audience = simulation.waits.catches(&Topic::Signal(name.clone())).count() as u64;
+            simulation.runtime.budget.grant(audience * VISITS_PER_CATCH * Budget::VISIT);
+            simulation.deliver_signal(name, &variables)
+        })
     }
 
     /// Delivers what an instance sends, and then lets its token move on.
-    pub(super) fn send(&mut self, sender: Address) {
-        let Some(sending) = self.runs.get(sender.run).ok().and_then(|it| it.sending(sender.work)).cloned() else {
-            return;
-        };
+    pub(super) fn send(&mut self, sender: Address, sending: Sending) {
         let is_taken = |delivery: Delivery| delivery.disposition != MessageDisposition::MissingTarget;
         let received = match sending {
             Sending::Signal { name, variables } => self.deliver_signal(name, &variables).map(|count| count > 0),
@@ -98,7 +103,8 @@ impl Simulation {
 
     fn letter_for(&self, catch: Address) -> Option<u64> {
         let subscription = self.runs.get(catch.run).ok().and_then(|it| it.subscription(&self.library, catch.work));
-        let mut topics = subscription.map(|it| Topic::all_of(&it, catch.run)).unwrap_or_default();
+        let mut topics =
+            subscription.map(|it| Topic::all_of(&it, self.conversations.name(catch.run))).unwrap_or_default();
         // A message may have come with the id of this instance before there was one.
         let by_id = |topic: &Topic| match topic {
             Topic::Named(name, None) => Some(Topic::Keyed(name.clone(), self.runs.name_of(catch.run).into())),
@@ -133,8 +139,15 @@ impl Simulation {
         if let Some(started) = self.start_by_message(&named, &variables, sender)? {
             return Ok(started);
         }
-        let lives_on = addressee.filter(|&run| self.runs.get(run).is_ok_and(|it| it.status() == Status::Running));
-        self.mailbox.keep(Letter { topic: keyed, addressee: lives_on, variables, sender, sent_at: self.runtime.now });
+        let conversation = addressee.map(|run| self.conversations.name(run));
+        self.mailbox.keep(Letter {
+            topic: keyed,
+            conversation,
+            is_open: true,
+            variables,
+            sender,
+            sent_at: self.runtime.now,
+        });
         Ok(BUFFERED)
     }
 
@@ -169,8 +182,15 @@ impl Simulation {
         if !self.library.receives(target, None) {
             return Ok(MISSING_TARGET);
         }
-        let (variables, addressee) = (variables.clone(), self.partner(sender, process));
-        self.mailbox.keep(Letter { topic, addressee, variables, sender: Some(sender), sent_at: self.runtime.now });
+        let (conversation, is_open) = (Some(self.conversations.name(sender)), self.partner(sender, process).is_none());
+        self.mailbox.keep(Letter {
+            topic,
+            conversation,
+            is_open,
+            variables: variables.clone(),
+            sender: Some(sender),
+            sent_at: self.runtime.now,
+        });
         Ok(BUFFERED)
     }
 
@@ -219,7 +239,7 @@ impl Simulation {
 
     fn wake(&mut self, catch: Address, variables: Object, sender: Option<RunId>) -> Delivery {
         if let Some(sender) = sender {
-            self.conversations.join(sender, catch.run);
+            self.join(sender, catch.run);
         }
         self.activate(catch.run, |activation| activation.wake([catch.work], &variables));
         Delivery { disposition: MessageDisposition::Delivered, run: Some(catch.run) }

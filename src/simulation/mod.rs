@@ -43,7 +43,7 @@ use waits::{Address, Waits};
 
 use crate::expr::Budget;
 use crate::graph::Mode;
-use crate::instance::{Activation, Effect, Instance, Library, Runtime, Subscription, Tracing};
+use crate::instance::{Activation, Effect, Instance, Library, Runtime, Sending, Subscription, Tracing};
 use crate::limits::VISITS_WITHOUT_WAITING;
 use crate::time::Instant;
 use crate::{Error, Model, Process};
@@ -60,7 +60,7 @@ pub struct Options {
     pub mode: Mode,
     /// How much instances record.
     pub trace: Tracing,
-    /// The element visits without waiting, and the jobs in a row, after which a process gets an incident.
+    /// The element visits without waiting after which a process gets an incident.
     pub step_limit: u32,
     /// Whether each task that opens is also queued for [`next_job`](Simulation::next_job).
     pub jobs: bool,
@@ -86,15 +86,15 @@ pub struct Simulation {
     mailbox: Mailbox,
     conversations: Conversations,
     /// What instances have asked of each other.
-    errands: VecDeque<Errand>,
+    mail: VecDeque<Mail>,
     jobs: jobs::Jobs,
     /// The timers fired on the way to the clock's present target.
     firings: u32,
 }
 
 #[derive(Debug)]
-enum Errand {
-    Send(Address),
+enum Mail {
+    Send(Address, Box<Sending>),
     /// These message catches were armed together, and messages may be waiting for them.
     Collect(Vec<Address>),
 }
@@ -145,25 +145,27 @@ impl Simulation {
             waits: Waits::default(),
             mailbox: Mailbox::default(),
             conversations: Conversations::default(),
-            errands: VecDeque::new(),
+            mail: VecDeque::new(),
             jobs: jobs::Jobs::default(),
             firings: 0,
         })
     }
 
-    /// Takes one input from outside to rest. Having waited for it, the instances get a fresh budget.
+    /// Takes one input from outside to rest. The instances have waited for it, unless it comes from a job.
     fn input<T>(&mut self, input: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
-        self.runtime.renew();
+        if !self.jobs.is_in_hand() {
+            self.runtime.renew();
+        }
         let outcome = input(self)?;
         self.settle();
         Ok(outcome)
     }
 
     fn settle(&mut self) {
-        while let Some(errand) = self.errands.pop_front() {
-            match errand {
-                Errand::Send(sender) => self.send(sender),
-                Errand::Collect(catches) => self.collect(catches),
+        while let Some(item) = self.mail.pop_front() {
+            match item {
+                Mail::Send(sender, sending) => self.send(sender, *sending),
+                Mail::Collect(catches) => self.collect(catches),
             }
         }
     }
@@ -191,7 +193,7 @@ impl Simulation {
             match effect {
                 Effect::Offer(work) if self.options.jobs => self.jobs.push(Address { run, work }),
                 Effect::Offer(_) => {}
-                Effect::Send(work) => self.errands.push_back(Errand::Send(Address { run, work })),
+                Effect::Send(work, sending) => self.mail.push_back(Mail::Send(Address { run, work }, sending)),
                 Effect::Subscribe(work, subscription) => {
                     if matches!(subscription, Subscription::Message { .. }) && !self.mailbox.is_empty() {
                         catches.push(Address { run, work });
@@ -199,13 +201,13 @@ impl Simulation {
                     self.waits.add(Address { run, work }, &subscription);
                 }
                 Effect::Unsubscribe(work, subscription) => self.waits.remove(Address { run, work }, &subscription),
-                Effect::Ended => self.mailbox.forget(run),
+                Effect::Ended => self.leave(run),
             }
         }
         self.runtime.effects = effects;
         if !catches.is_empty() {
             // What was sent earlier is delivered before what these instances are about to send.
-            self.errands.push_front(Errand::Collect(catches));
+            self.mail.push_front(Mail::Collect(catches));
         }
     }
 }

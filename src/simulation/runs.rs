@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::instance::Instance;
+use crate::instance::{Instance, Status};
 use crate::{Error, ErrorCode};
 
 /// An instance that its caller does not name is `run-1`, `run-2` and so on.
@@ -54,6 +54,10 @@ impl Runs {
     pub fn get_mut(&mut self, RunId(id): RunId) -> Result<&mut Instance, Error> {
         let run = self.blocks.get_mut(id as usize / BLOCK).and_then(|block| block.get_mut(id as usize % BLOCK));
         run.map(|run| &mut run.instance).ok_or_else(no_such_run)
+    }
+
+    pub fn is_running(&self, id: RunId) -> bool {
+        self.run(id).is_some_and(|run| run.instance.status() == Status::Running)
     }
 
     /// The id that the caller gave it.

@@ -9,9 +9,11 @@ use super::mailbox::Letter;
 use super::starts::Progress;
 use super::{Options, RunId, Simulation};
 use crate::graph::Mode;
-use crate::instance::SavedInstance;
+use crate::instance::{Pool, SavedInstance};
 use crate::json::Sealed;
+use crate::limits::SAVED_BYTES;
 use crate::time::Instant;
+use crate::value::Value;
 use crate::{Error, ErrorCode, Model, Process};
 
 #[derive(Serialize, Deserialize)]
@@ -27,6 +29,9 @@ struct Saved<'a> {
     starts: Vec<Progress>,
     mailbox: Vec<Cow<'a, Letter>>,
     runs: Vec<SavedRun<'a>>,
+    /// The large values of variables, each once.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pool: Vec<Value>,
     #[serde(skip_serializing)]
     check: u32,
 }
@@ -51,9 +56,10 @@ impl Sealed for Saved<'_> {
 
 impl Simulation {
     /// Writes all that decides the future as JSON. Its size follows the work that is live.
-    pub fn save(&self) -> String {
+    pub fn save(&self) -> Result<String, Error> {
+        let mut pool = Pool::default();
         let save_run = |run| {
-            let instance = self.runs.get(run).ok()?.save(&self.library);
+            let instance = self.runs.get(run).ok()?.save(&self.library, &mut pool);
             Some(SavedRun {
                 id: self.runs.given_name(run).cloned(),
                 conversation: self.conversations.of(run),
@@ -70,9 +76,10 @@ impl Simulation {
             starts: self.starts.progress(),
             mailbox: self.mailbox.letters().map(Cow::Borrowed).collect(),
             runs: self.runs().filter_map(save_run).collect(),
+            pool: pool.values,
             check: 0,
         };
-        saved.write()
+        saved.write_within(SAVED_BYTES)
     }
 
     /// Reads what [`save`](Self::save) wrote for `model`. The clock and the mode are those that were saved.
@@ -88,7 +95,7 @@ impl Simulation {
         (simulation.runtime.now, simulation.runtime.sequence) = (saved.now, saved.sequence);
         simulation.starts.restore(saved.starts);
         for SavedRun { id, conversation, instance } in saved.runs {
-            let instance = instance.restore(&simulation.library, saved.sequence, options.trace)?;
+            let instance = instance.restore(&simulation.library, &saved.pool, saved.sequence, options.trace)?;
             simulation.runtime.effects.extend(instance.standing_effects(&simulation.library));
             let run = simulation.runs.push(instance, id);
             if let Some(conversation) = conversation {

@@ -165,7 +165,9 @@ impl Simulation {
         };
         start.id.map_or(Ok(()), |id| self.runs.check_name(id))?;
         let entry = start.at.map_or(Ok(Entry::Default), |id| entry_at(self.library.root(process), id))?;
-        self.input(|simulation| simulation.launch(process, entry, variables, start.id.map(Arc::from)))
+        self.input(|simulation| {
+            simulation.launch(process, variables, start.id.map(Arc::from), |activation| activation.start(entry))
+        })
     }
 
     /// The trigger of a start event has occurred.
@@ -177,9 +179,9 @@ impl Simulation {
     ) -> Result<Option<RunId>, Error> {
         let Some(variables) = self.starts.occur(listener, variables) else { return Ok(None) };
         let Listener { process, node, .. } = self.starts.listeners[listener];
-        let run = self.launch(process, Entry::Trigger(node), variables, None)?;
+        let run = self.launch(process, Object::new(), None, |activation| activation.start_by(node, variables))?;
         if let Some(sender) = sender {
-            self.conversations.join(sender, run);
+            self.join(sender, run);
         }
         Ok(Some(run))
     }
@@ -187,12 +189,12 @@ impl Simulation {
     fn launch(
         &mut self,
         process: ProcessId,
-        entry: Entry,
         variables: Object,
         id: Option<Arc<str>>,
+        start: impl FnOnce(Activation) -> Result<(), Error>,
     ) -> Result<RunId, Error> {
         let mut instance = Instance::new(&self.library, process, variables, self.options.trace)?;
-        Activation::new(&self.library, &mut self.runtime, &mut instance).start(entry)?;
+        start(Activation::new(&self.library, &mut self.runtime, &mut instance))?;
         self.runtime.budget.spend(INSTANCE_COST);
         let run = self.runs.push(instance, id);
         self.take_effects(run);

@@ -8,6 +8,7 @@ mod json;
 mod map;
 mod number;
 mod object;
+mod sharing;
 
 use std::sync::Arc;
 

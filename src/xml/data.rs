@@ -101,7 +101,7 @@ pub fn subprocess_values(reader: &mut Reader) -> Vec<Mapping> {
     initial_values(reader).into_iter().map(mapping).collect()
 }
 
-/// The output mappings with which each start event of a process sets the data objects that the caller did not.
+/// The mappings with which each start event of a process sets the data objects that the caller did not.
 pub fn process_values(reader: &mut Reader) -> Vec<Mapping> {
     let mapping = |(name, literal): (&str, String)| Mapping {
         source: format!("= get or else({}, {literal})", template::feel_name(name)),

@@ -103,12 +103,12 @@ fn message<'a>(reader: &mut Reader<'_, 'a>, from: Tag<'a>) -> EventDefinition {
     EventDefinition::Message(Message { name, correlation_key })
 }
 
-/// The code of the error or escalation that `definition` refers to. A catcher also gets its outputs.
+/// The code of the error or escalation that `definition` refers to. A catcher also gets the variables that it sets.
 fn coded<'a>(reader: &mut Reader<'_, 'a>, element: &mut Element, definition: Tag<'a>, kind: &str) -> Option<String> {
     if is_catch(element) {
         for (suffix, source) in [("CodeVariable", "= code"), ("MessageVariable", "= message")] {
             let target = reader.setting(definition, Namespace::Activiti, &format!("{kind}{suffix}"));
-            element.outputs.extend(target.map(|target| Mapping { source: source.into(), target: target.into() }));
+            element.sets.extend(target.map(|target| Mapping { source: source.into(), target: target.into() }));
         }
     }
     let reference = definition.attribute(&format!("{kind}Ref"))?;

@@ -61,7 +61,7 @@ impl<'a> Processes<'a> {
             let root = processes.scope(ScopePlace { process: processes.definitions.len() - 1, scope: 0 });
             for start in root.elements.iter_mut().filter(|element| element.element_type == ElementType::StartEvent) {
                 if report.afford(initial_values.iter().map(|it| RECORD_BYTES + it.source.len()).sum()) {
-                    start.outputs.splice(..0, initial_values.iter().cloned());
+                    start.sets.extend_from_slice(&initial_values);
                 }
             }
         }

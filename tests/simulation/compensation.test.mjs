@@ -128,7 +128,7 @@ test("a cancel undoes a transaction, and an error leaves it without compensation
   assert.deepEqual(open(other), ["failed"]);
 });
 
-test.todo("a subprocess's own handler sees that subprocess's locals", () => {
+test("a subprocess's own handler sees that subprocess's locals", () => {
   const sub = b.subProcess("sub", b.mappings({ inputs: { seat: "= 7" } }), b.task("a"));
   assert.deepEqual(doing(b.bpmn(thenUndo(sub), undone("sub"))).variablesOf("undo_sub"), { seat: 7 });
 });

@@ -101,3 +101,21 @@ test("a message flow to a pool with no process leaves the sender free to go on",
   assert.deepEqual(open(run), ["a"]);
   assert.equal(run.trace.find(({ type }) => type === "sent").received, false);
 });
+
+test("messages wait for each of several partners, even after the first has ended and for more than a day", () => {
+  const twice = b.multiInstance({ cardinality: 2, sequential: true });
+  const talk = b.subProcess("each", twice, b.path(b.throwEvent("open", b.message()), b.end("close", b.message())));
+  const partner = b.path(b.start("opened", b.message()), b.task("work"), b.catchEvent("closed", b.message()));
+  const sim = simulate(
+    b.definitions(pools(["open", "opened"], ["close", "closed"]), b.process("main", talk), b.process("other", partner)),
+  );
+  sim.start("main");
+  for (const run of sim.runs.slice(1)) {
+    sim.advance("P2D");
+    run.complete("work");
+  }
+  assert.deepEqual(
+    sim.runs.map(({ status }) => status),
+    ["completed", "completed", "completed"],
+  );
+});

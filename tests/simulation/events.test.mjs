@@ -152,3 +152,21 @@ test("a thrown error's code may be an expression", () => {
   });
   assert.deepEqual(open(run), ["caught"]);
 });
+
+test("the condition that the last task makes true fires before its scope completes", () => {
+  const reaction = b.eventSubProcess("on", b.path(b.start("s", b.conditional("= bad")), b.task("react")));
+  const { run } = begin(b.bpmn(b.path(b.start(), b.task("a"), b.end()), reaction));
+  run.complete("a", { bad: true });
+  assert.deepEqual(open(run), ["react"]);
+});
+
+test("a message that has been thrown is delivered, though a parallel branch then terminates", () => {
+  const step = (id) => b.element("scriptTask", id, { scriptFormat: "feel" }, b.child("script", {}, "1"));
+  const sender = [
+    b.path(b.start(), b.and("fork"), b.end("tell", b.message("m"))),
+    b.path("fork", step("one"), step("two"), step("three"), b.end("stop", b.terminate())),
+  ];
+  const receiver = b.process("other", b.path(b.start("told", b.message("m")), b.task("heard")));
+  const { sim } = begin(b.definitions(b.process("main", sender), receiver));
+  assert.deepEqual(sim.runs.map(open), [[], ["heard"]]);
+});

@@ -170,10 +170,20 @@ test("a handler may not move the clock", () => {
   assert.match(sim.start("main").incidents[0].message, /may not move the clock/);
 });
 
-test("a job's variables cannot be read after its handler has returned", () => {
+test("a job that was kept still has the variables that it ran with, unless they are large", () => {
   const jobs = [];
-  handle((job) => void jobs.push(job));
-  assert.throws(() => jobs[0].variables, refusal("not-found", /is over/));
+  const record = (job) => {
+    jobs.push(job);
+    return job.elementId === "b" ? { n: 2 } : undefined;
+  };
+  const sim = simulate(b.bpmn(b.path(b.task("a"), b.task("b"), b.task("c"))), { handlers: { "*": record } });
+  sim.start("main", { n: 1 });
+  sim.start("main", { text: "x".repeat(5000) });
+  assert.deepEqual(
+    jobs.slice(0, 3).map((job) => job.variables),
+    [{ n: 1 }, { n: 1 }, { n: 2 }],
+  );
+  assert.throws(() => jobs[3].variables, refusal("not-found", /is over/));
 });
 
 test("each job sees its own copy of a large variable, as it then is", () => {
@@ -198,4 +208,15 @@ test("each job sees its own copy of a large variable, as it then is", () => {
     ["y", 20_000],
     ["z", 20_000],
   ]);
+});
+
+test("a loop through a handler gets an incident, however much each pass does or leaves behind", () => {
+  const again = [b.path(b.start(), b.xor("again"), b.task("a"))];
+  const wide = b.element("userTask", "left", b.multiInstance({ cardinality: 100 }));
+  for (const rest of [b.path("a", "again"), [b.path("a", "again"), b.path("a", wide)]]) {
+    let calls = 0;
+    const { run } = begin(b.bpmn(again, rest), {}, { stepLimit: 1000, handlers: { a: () => void calls++ } });
+    assert.equal(run.incidents[0].code, "limit-exceeded");
+    assert.ok(calls < 2000 && run.tasks.length < 3000);
+  }
 });

@@ -119,3 +119,34 @@ test("an error end event that nothing catches fails the instance, and ends its o
   assert.deepEqual([run.status, run.error.errorCode, run.tasks, run.incidents], ["failed", "E", [], []]);
   assert.match(run.error.message, /"e"/);
 });
+
+test("resolving mends the locals that a loop failed on, and they stay local", () => {
+  const vote = b.multiInstance({ cardinality: 2, until: "= ok", output: "votes", element: "= ok" });
+  const { run } = begin(b.bpmn(b.task("a", vote)));
+  run.complete("a");
+  assert.equal(run.variablesOf(run.incidents[0]).ok, null);
+  run.resolve("a", { ok: true });
+  assert.deepEqual([run.status, run.variables], ["completed", { votes: [true, null] }]);
+});
+
+test("a cycle keeps its count and its anchor through an incident", () => {
+  const share = b.mappings({ outputs: { share: "= 1 / n" } });
+  const tick = b.boundary("tick", "a", b.cycle("= times"), b.nonInterrupting, share);
+  const xml = b.bpmn(b.task("a"), b.path(tick, b.task("b")));
+  const { sim, run } = begin(xml, { times: "R2/PT1H", n: 0 });
+  sim.advance("PT90M");
+  run.resolve("tick", { n: 1 });
+  assert.equal(sim.nextDue.toISOString(), "2030-01-01T02:00:00.000Z");
+  sim.advance("P1D");
+  assert.deepEqual(open(run), ["a", "b", "b"]);
+});
+
+test("a complex gateway has one incident, however many tokens arrive", () => {
+  const gate = b.element("complexGateway", "gate", b.child("activationCondition", {}, "= activationCount >= need"));
+  const { run } = begin(b.bpmn(b.path(b.task("a"), gate), b.path(b.task("b"), "gate")));
+  run.complete("a");
+  run.complete("b");
+  assert.equal(run.incidents.length, 1);
+  run.resolve("gate", { need: 2 });
+  assert.equal(run.status, "completed");
+});

@@ -99,7 +99,7 @@ test("a boundary timer covers all the passes of a loop", () => {
   assert.equal(run.status, "completed");
 });
 
-test.todo("in a Camunda 7 file an iteration sees nrOfInstances", () => {
+test("in a Camunda 7 file an iteration sees nrOfInstances", () => {
   const camunda = {
     "xmlns:camunda": "http://camunda.org/schema/1.0/bpmn",
     "camunda:assignee": "clerk-#{nrOfInstances}",

@@ -115,3 +115,14 @@ test("after 100,000 passes of a loop with a boundary timer, a save is no larger 
   assert.equal(sizeAfter(1000), sizeAfter(99_000));
   assert.deepEqual(open(sim.runs[0]), ["a"]);
 });
+
+test("a collection that every called process has a copy of is saved once", () => {
+  const each = b.call("each", "callee", b.multiInstance({ collection: "= items" }));
+  const xml = b.definitions(b.process("main", each), b.process("callee", b.task("a")));
+  const saves = [400, 800].map((length) =>
+    begin(xml, { items: Array.from({ length }, (_, index) => index) }).sim.save(),
+  );
+  assert.ok(saves[1].length < 2.2 * saves[0].length);
+  const [run] = Simulation.restore(load(xml), saves[1]).runs;
+  assert.equal(run.variablesOf("a", { loopIndex: 799 }).items.length, 800);
+});

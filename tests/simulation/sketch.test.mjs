@@ -106,7 +106,7 @@ test("a sketch is restored as a sketch", () => {
   assert.deepEqual(open(Simulation.restore(load(xml), saved).runs[0]), ["e"]);
 });
 
-test.todo("prose in the place of a condition is no incident", () => {
+test("prose in the place of a condition is no incident", () => {
   const drawings = [
     b.task("a", b.multiInstance({ cardinality: 2, until: "enough votes" })),
     b.path(b.task("a"), b.element("complexGateway", "g", b.child("activationCondition", {}, "two of three"))),

@@ -135,7 +135,7 @@ test("a run prints as its state", () => {
   assert.deepEqual(JSON.parse(JSON.stringify(run)).tasks, run.tasks);
 });
 
-test.todo("an option of the wrong type is refused, not ignored", () => {
+test("an option of the wrong type is refused, not ignored", () => {
   for (const options of [{ handlers: new Map() }, { sketch: "true" }, { trace: "yes" }]) {
     assert.throws(() => simulate(b.bpmn(b.task("a")), options), refusal("invalid-argument"));
   }

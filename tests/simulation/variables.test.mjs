@@ -135,7 +135,7 @@ test("the variables of an instance that has ended cannot be set", () => {
   assert.throws(() => run.setVariables({ x: 1 }), { message: /ended/ });
 });
 
-test.todo("only what an error catcher or a message start event maps is kept", () => {
+test("only what an error catcher or a message start event maps is kept", () => {
   const mapped = b.mappings({ outputs: { why: "= reason" } });
   const variables = { reason: "funds", noise: 1 };
   const { sim, run } = begin(

@@ -2,7 +2,7 @@
 
 use super::triggers::suffix;
 use super::{Compiler, Site};
-use crate::graph::{Behavior, Capability, Cause, Effect, NodeId, Work};
+use crate::graph::{Behavior, Capability, Cause, NodeId, Throw, Work};
 use crate::model::{ElementType, EventDefinition, ScopeKind};
 
 impl<'a> Compiler<'a> {
@@ -137,7 +137,7 @@ impl<'a> Compiler<'a> {
         }
         for (node, element) in (0..).map(NodeId).zip(&body.scope().elements) {
             for effect in body.node(node).effects() {
-                let Effect::Compensate(compensation) = effect else { continue };
+                let Throw::Compensate(compensation) = effect else { continue };
                 self.scope_work.release = self.bind_for_scope(self.scope_work.release, "#release", Work::Release);
                 if let Some(id) = &compensation.outer_activity {
                     self.compensated_activity(element.into(), id);

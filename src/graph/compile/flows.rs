@@ -77,6 +77,9 @@ impl<'a> Compiler<'a> {
         };
         // Splits followed by merges multiply tokens, and so can run past the limit on steps.
         self.can_fault |= several && !matches!(join, Join::Parallel);
+        if self.is_sketch() && matches!(join, Join::Complex(_)) {
+            self.bind_decision(site);
+        }
         self.node(site).join = join;
     }
 

@@ -236,7 +236,18 @@ fn bare_binding(id: &str, node: NodeId, suffix: &str, work: Work) -> Binding {
     let element_id: Arc<str> = id.into();
     let binding_ref = if suffix.is_empty() { element_id.clone() } else { [id, suffix].concat().into() };
     let (inputs, outputs) = (Vec::new(), Vec::new());
-    Binding { binding_ref, element_id, name: None, node, work, inputs, outputs, iteration_local: None, sends: None }
+    Binding {
+        binding_ref,
+        element_id,
+        name: None,
+        node,
+        work,
+        inputs,
+        outputs,
+        filters: false,
+        iteration_local: None,
+        sends: None,
+    }
 }
 
 /// The kinds of work that go beyond what every host must do.

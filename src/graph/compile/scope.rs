@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::catches::link_caught_by;
 use super::{Compiler, Site, bare_binding};
 use crate::graph::{
-    Activity, AdHoc, Behavior, BindingId, Capability, Cause, Effect, Graph, Join, Node, Undo, Upstream, Work,
+    Activity, AdHoc, Behavior, BindingId, Capability, Cause, Graph, Join, Node, Throw, Undo, Upstream, Work,
 };
 use crate::model::{ElementType, ScopeKind};
 
@@ -17,7 +17,8 @@ impl Compiler<'_> {
         self.sites().for_each(|site| self.find_start(site));
         self.need_scope_compensation();
         let ad_hoc = (self.scope.kind == ScopeKind::AdHocSubProcess).then(|| self.ad_hoc());
-        if self.is_sketch() && self.starts.is_ambiguous(self.scope.kind) {
+        let has_condition = ad_hoc.as_ref().is_some_and(|it| it.completion.is_some());
+        if self.is_sketch() && (self.starts.is_ambiguous(self.scope.kind) || has_condition) {
             let decision = self.bind_for_scope(None, "#decision", Work::Decision);
             self.nodes[self.scope.elements.len()].decision = decision;
         }
@@ -53,7 +54,7 @@ impl Compiler<'_> {
     /// Only a scope that compensates makes its host enter a finished subprocess again.
     fn need_scope_compensation(&mut self) {
         let mut effects = self.nodes.iter().flat_map(Node::effects);
-        let compensates = effects.any(|effect| matches!(effect, Effect::Compensate(_) | Effect::Cancel));
+        let compensates = effects.any(|effect| matches!(effect, Throw::Compensate(_) | Throw::Cancel));
         for site in self.sites().filter(|_| compensates || self.scope_work.release.is_some()).collect::<Vec<_>>() {
             if matches!(self.node(site).activity(), Some(Activity { undo: Some(Undo::Body), .. })) {
                 self.need(site.node, Capability::ScopeCompensation);

@@ -2,9 +2,7 @@
 
 use super::triggers::suffix;
 use super::{Compiler, Site, Subject};
-use crate::graph::{
-    Behavior, Binding, BindingId, Capability, Compensation, Effect, NodeId, SignalName, Template, Work,
-};
+use crate::graph::{Behavior, Binding, BindingId, Capability, Compensation, NodeId, SignalName, Template, Throw, Work};
 use crate::model::{ElementType, EventDefinition, Message, ScopeKind};
 
 impl Compiler<'_> {
@@ -24,7 +22,7 @@ impl Compiler<'_> {
                 "has more than one error, cancel, terminate or link result",
             );
         }
-        if !effects.iter().any(|effect| matches!(effect, Effect::Send(_))) {
+        if !effects.iter().any(|effect| matches!(effect, Throw::Send(_))) {
             self.node(site).mapping = self.bind_mapping(site);
         }
         effects.extend(endings);
@@ -35,30 +33,35 @@ impl Compiler<'_> {
 
     /// Work for the mappings of an event that has none of its own.
     pub(super) fn bind_mapping(&mut self, site: Site) -> Option<BindingId> {
-        let binding = (!site.element.outputs.is_empty()).then(|| self.main_binding(site, "#mapping", Work::Mapping))?;
+        let filters = !site.element.outputs.is_empty();
+        if !filters && site.element.sets.is_empty() {
+            return None;
+        }
+        let mut binding = Binding { filters, ..self.main_binding(site, "#mapping", Work::Mapping) };
+        binding.outputs.splice(..0, self.assignments(site, &site.element.sets));
         Some(self.bind(binding))
     }
 
-    fn effect(&mut self, site: Site, position: usize) -> Option<Effect> {
+    fn effect(&mut self, site: Site, position: usize) -> Option<Throw> {
         let is_end = site.is(ElementType::EndEvent);
         Some(match &site.element.events[position] {
             EventDefinition::Message(message) => self.send(site, &suffix(site, position), Some(message)),
             EventDefinition::Signal { name } => {
                 let work = Work::ThrowSignal(SignalName { signal: self.template(site, name.as_ref()) });
                 let binding = self.main_binding(site, &suffix(site, position), work);
-                Effect::Send(self.bind(binding))
+                Throw::Send(self.bind(binding))
             }
             EventDefinition::Escalation { code } => {
                 self.need(site.node, Capability::ScopeSignalling);
                 self.scope_work.yielding = self.bind_for_scope(self.scope_work.yielding, "#yield", Work::Yield);
-                Effect::Escalate(self.thrown_code(site, code.as_ref()))
+                Throw::Escalate(self.thrown_code(site, code.as_ref()))
             }
             EventDefinition::Compensate { activity, detached } => self.compensate(site, activity.as_ref(), *detached),
             EventDefinition::Link { name } if !is_end => self.link(site, name.as_deref().unwrap_or_default())?,
-            EventDefinition::Error { code } if is_end => Effect::Error(self.thrown_code(site, code.as_ref())),
+            EventDefinition::Error { code } if is_end => Throw::Error(self.thrown_code(site, code.as_ref())),
             EventDefinition::Cancel if is_end && self.scope.kind == ScopeKind::Transaction => {
                 self.need(site.node, Capability::SubtreeCancellation);
-                Effect::Cancel
+                Throw::Cancel
             }
             EventDefinition::Cancel if is_end => {
                 self.report.error(
@@ -70,7 +73,7 @@ impl Compiler<'_> {
             }
             EventDefinition::Terminate if is_end => {
                 self.need(site.node, Capability::SubtreeCancellation);
-                Effect::Terminate
+                Throw::Terminate
             }
             other => {
                 self.misplaced(site, other);
@@ -79,7 +82,7 @@ impl Compiler<'_> {
         })
     }
 
-    fn send(&mut self, site: Site, suffix: &str, message: Option<&Message>) -> Effect {
+    fn send(&mut self, site: Site, suffix: &str, message: Option<&Message>) -> Throw {
         let work = site.element.task.as_deref().map_or(Work::ThrowMessage, |task| self.task(site, task));
         let binding = Binding { sends: self.outgoing_message(site, message), ..self.main_binding(site, suffix, work) };
         if matches!(binding.work, Work::ThrowMessage) {
@@ -92,7 +95,7 @@ impl Compiler<'_> {
                 );
             }
         }
-        Effect::Send(self.bind(binding))
+        Throw::Send(self.bind(binding))
     }
 
     fn thrown_code(&mut self, site: Site, code: Option<&String>) -> Option<Template> {
@@ -103,11 +106,11 @@ impl Compiler<'_> {
         Some(template)
     }
 
-    fn link(&mut self, site: Site, name: &str) -> Option<Effect> {
+    fn link(&mut self, site: Site, name: &str) -> Option<Throw> {
         if !self.node(site).outgoing.is_empty() {
             self.report.gap(site.subject(), "illegal-flow", "throws a link, so no sequence flow may leave it");
         }
-        let catch = self.links.get(name).map(|&node| Effect::Link(NodeId(node as u32)));
+        let catch = self.links.get(name).map(|&node| Throw::Link(NodeId(node as u32)));
         if catch.is_none() {
             self.report.gap(
                 site.subject(),
@@ -118,7 +121,7 @@ impl Compiler<'_> {
         catch
     }
 
-    fn compensate(&mut self, site: Site, id: Option<&String>, detached: bool) -> Effect {
+    fn compensate(&mut self, site: Site, id: Option<&String>, detached: bool) -> Throw {
         let mut compensation = Compensation { activity: None, outer_activity: None, detached };
         let reaches_out = self.scope.kind == ScopeKind::EventSubProcess;
         match id {
@@ -133,7 +136,7 @@ impl Compiler<'_> {
             self.scope_work.await_compensation =
                 self.bind_for_scope(bound, "#awaitCompensation", Work::AwaitCompensation);
         }
-        Effect::Compensate(compensation)
+        Throw::Compensate(compensation)
     }
 
     pub(super) fn compensated_activity(&mut self, thrower: Subject, id: &str) -> Option<NodeId> {
@@ -146,6 +149,6 @@ impl Compiler<'_> {
     }
 }
 
-fn ends_the_path(effect: &Effect) -> bool {
-    matches!(effect, Effect::Link(_) | Effect::Error(_) | Effect::Cancel | Effect::Terminate)
+fn ends_the_path(effect: &Throw) -> bool {
+    matches!(effect, Throw::Link(_) | Throw::Error(_) | Throw::Cancel | Throw::Terminate)
 }

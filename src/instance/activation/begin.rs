@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::mappings::Site;
+use super::mappings::Vantage;
 use super::{Activation, Attempt, Item};
 use crate::graph::{CallWork, TaskWork, Template, TimerType, TimerValue, Work};
 use crate::instance::library::GraphId;
-use crate::instance::unit::{Incident, MessageWait, Options, Scope, Stage, TaskDetails, Timer};
+use crate::instance::unit::{Incident, MessageWait, Question, Scope, Stage, TaskDetails, Timer};
 use crate::instance::variables::merge;
 use crate::instance::{IncidentCode, Unit, WorkId};
 use crate::interpreter::{Entry, Fault, FaultCode, Handle, Input, State, TokenId};
@@ -68,83 +68,83 @@ impl Activation<'_> {
             return Ok(Some((Plan::Resume(handle.clone()), None)));
         }
         let planned = self.map_inputs(unit, input).and_then(|locals| {
-            Ok((self.plan_work(&self.site(unit, locals.as_ref().unwrap_or(&unit.locals)), input)?, locals))
+            Ok((self.plan_work(&self.vantage(unit, locals.as_ref().unwrap_or(&unit.locals)), input)?, locals))
         });
         planned.or_else(|incident| Ok((self.ask_instead(unit, incident)?, None))).map(Some)
     }
 
-    fn plan_work(&self, site: &Site, input: Option<&Input>) -> Attempt<Plan> {
-        Ok(match (&site.unit.binding(self.library).work, input) {
-            (Work::Task(task), _) => Plan::Wait(Stage::Task(task_details(site, task)?)),
+    fn plan_work(&self, vantage: &Vantage, input: Option<&Input>) -> Attempt<Plan> {
+        Ok(match (&vantage.unit.binding(self.library).work, input) {
+            (Work::Task(task), _) => Plan::Wait(Stage::Task(task_details(vantage, task)?)),
             (Work::Script(work), _) => {
-                let value = site.value("its script", &work.script)?;
+                let value = vantage.value("its script", &work.script)?;
                 Plan::Finish(work.result_variable.clone().map(|name| (name, value)).into_iter().collect())
             }
             (Work::SubProcess(work), _) => {
-                self.check_room(site)?;
+                self.check_room(vantage)?;
                 let entry =
                     if let Some(&Input::StartElement(start)) = input { Entry::Trigger(start) } else { Entry::Default };
-                Plan::Run(self.library.body(site.unit.graph, &work.body), entry, None)
+                Plan::Run(self.library.body(vantage.unit.graph, &work.body), entry, None)
             }
-            (Work::Call(call), _) => self.plan_call(site, call)?,
-            (Work::Timer(work), _) => work.timer.as_ref().map_or(Ok(ASK), |timer| self.plan_timer(site, timer))?,
+            (Work::Call(call), _) => self.plan_call(vantage, call)?,
+            (Work::Timer(work), _) => work.timer.as_ref().map_or(Ok(ASK), |timer| self.plan_timer(vantage, timer))?,
             (Work::Message(message), _) => {
-                let name = site.text("its message name", message.message.as_ref())?;
-                let key = site.text("its correlation key", message.correlation_key.as_ref())?;
+                let name = vantage.text("its message name", message.message.as_ref())?;
+                let key = vantage.text("its correlation key", message.correlation_key.as_ref())?;
                 Plan::Wait(Stage::Message(Box::new(MessageWait { name, key })))
             }
             (Work::Signal(signal), _) => {
-                Plan::Wait(Stage::Signal(site.text("its signal name", signal.signal.as_ref())?))
+                Plan::Wait(Stage::Signal(vantage.text("its signal name", signal.signal.as_ref())?))
             }
             (Work::Condition(work), _) if work.condition.is_some() => Plan::Watch(input.is_some()),
             (Work::Condition(_) | Work::Trigger, _) => ASK,
             (_, Some(Input::Options { options, several })) => {
-                Plan::Wait(Stage::Question(Some(Box::new(Options { options: options.clone(), several: *several }))))
+                Plan::Wait(Stage::Question(Some(Box::new(Question { options: options.clone(), several: *several }))))
             }
             (_, Some(Input::Assign(name, value))) => {
-                value.check_limits().map_err(|error| site.failure("its output collection", &error))?;
+                value.check_limits().map_err(|error| vantage.failure("its output collection", &error))?;
                 Plan::Finish([(name.clone(), value.clone())].into_iter().collect())
             }
-            (_, Some(Input::Incident(fault))) => Plan::Hold(Box::new(fault.clone()).into()),
+            (_, Some(Input::Incident(fault, _))) => Plan::Hold(Box::new(fault.clone()).into()),
             (_, Some(Input::Release(handle, token))) => Plan::Release(handle.clone(), *token),
             (Work::AwaitCompensation, _) => Plan::Wait(Stage::Idle),
             _ => Plan::Finish(Object::new()),
         })
     }
 
-    fn plan_call(&self, site: &Site, call: &CallWork) -> Attempt<Plan> {
-        self.check_room(site)?;
-        let Some(target) = site.text("the process to call", call.process.as_ref())? else { return Ok(ASK) };
+    fn plan_call(&self, vantage: &Vantage, call: &CallWork) -> Attempt<Plan> {
+        self.check_room(vantage)?;
+        let Some(target) = vantage.text("the process to call", call.process.as_ref())? else { return Ok(ASK) };
         let cannot = |reason: &str| {
-            let message = format!("{} calls {target:?}. {reason}", site.describe());
+            let message = format!("{} calls {target:?}. {reason}", vantage.describe());
             Incident::new(IncidentCode::StartFailed, message)
         };
         let process = self.library.find(&target).ok_or_else(|| cannot("That process is not in the model."))?;
         let graph = self.library.entry(process).map_err(|error| cannot(&error.message))?;
         let mut variables = Object::new();
         if call.passes_all {
-            variables = self.instance.variables_from(site.view.frame);
-            merge(&mut variables, site.locals());
+            variables = self.instance.variables_from(vantage.view.frame);
+            merge(&mut variables, vantage.locals());
             self.runtime.budget.spend(variables.len() as u64);
         }
         for assignment in &call.passes {
-            let (name, value) = site.assign(assignment, &variables)?;
+            let (name, value) = vantage.assign(assignment, &variables)?;
             variables.insert(name, value);
         }
         Ok(Plan::Run(graph, Entry::Default, Some(variables)))
     }
 
-    fn plan_timer(&self, site: &Site, timer: &TimerValue) -> Attempt<Plan> {
+    fn plan_timer(&self, vantage: &Vantage, timer: &TimerValue) -> Attempt<Plan> {
         let schedule = match &timer.schedule {
             Some(schedule) => schedule.clone(),
             None => {
-                let text = site.text("its time", Some(&timer.value))?.unwrap_or_default();
-                timer.timer_type.read(&text).map_err(|error| site.failure("its time", &error))?
+                let text = vantage.text("its time", Some(&timer.value))?.unwrap_or_default();
+                timer.timer_type.read(&text).map_err(|error| vantage.failure("its time", &error))?
             }
         };
         let due = schedule.occurrence(self.runtime.now, 0);
         if due.is_none() && timer.timer_type != TimerType::Cycle {
-            return Err(site.fault(FaultCode::LimitExceeded, "is due beyond the end of the calendar."));
+            return Err(vantage.fault(FaultCode::LimitExceeded, "is due beyond the end of the calendar."));
         }
         Ok(Plan::Timer(Timer { schedule, armed_at: self.runtime.now, occurrence: 0, due }))
     }
@@ -160,13 +160,13 @@ impl Activation<'_> {
     }
 
     /// Recursion has no merge for the interpreter to stop at, so its limits are checked here.
-    fn check_room(&self, site: &Site) -> Attempt {
-        if self.instance.scope(site.unit.scope).is_some_and(|scope| scope.depth >= SCOPE_DEPTH) {
+    fn check_room(&self, vantage: &Vantage) -> Attempt {
+        if self.instance.scope(vantage.unit.scope).is_some_and(|scope| scope.depth >= SCOPE_DEPTH) {
             let predicate = format!("is past the limit of {SCOPE_DEPTH} scopes inside one another.");
-            return Err(site.fault(FaultCode::LimitExceeded, &predicate));
+            return Err(vantage.fault(FaultCode::LimitExceeded, &predicate));
         }
         if self.runtime.budget.is_spent() {
-            return Err(Fault::of_budget(site.graph, site.unit.node, &self.runtime.budget).into());
+            return Err(Fault::of_budget(vantage.graph, vantage.unit.node, &self.runtime.budget).into());
         }
         Ok(())
     }
@@ -223,28 +223,28 @@ impl Activation<'_> {
 
 const ASK: Plan = Plan::Wait(Stage::Question(None));
 
-fn task_details(site: &Site, task: &TaskWork) -> Attempt<Option<Box<TaskDetails>>> {
+fn task_details(vantage: &Vantage, task: &TaskWork) -> Attempt<Option<Box<TaskDetails>>> {
     let TaskWork { task_type, assignee, candidate_users, candidate_groups, .. } = task;
     if task_type.fixed().is_some() && [assignee, candidate_users, candidate_groups].iter().all(|it| it.is_none()) {
         return Ok(None);
     }
     Ok(Some(Box::new(TaskDetails {
-        task_type: site.text("its type", Some(task_type))?.unwrap_or_default(),
-        assignee: names(site, "its assignee", assignee.as_ref(), false)?.pop().map(Arc::from),
-        candidate_users: names(site, "its candidate users", candidate_users.as_ref(), true)?,
-        candidate_groups: names(site, "its candidate groups", candidate_groups.as_ref(), true)?,
+        task_type: vantage.text("its type", Some(task_type))?.unwrap_or_default(),
+        assignee: names(vantage, "its assignee", assignee.as_ref(), false)?.pop().map(Arc::from),
+        candidate_users: names(vantage, "its candidate users", candidate_users.as_ref(), true)?,
+        candidate_groups: names(vantage, "its candidate groups", candidate_groups.as_ref(), true)?,
     })))
 }
 
 /// Nobody for null. If there may be `several`, they are a list, or text with commas.
-fn names(site: &Site, role: &str, template: Option<&Template>, several: bool) -> Attempt<Vec<String>> {
+fn names(vantage: &Vantage, role: &str, template: Option<&Template>, several: bool) -> Attempt<Vec<String>> {
     let name = |value: &Value| match value {
         Value::Text(text) => Ok(text.to_string()),
         Value::Number(_) => Ok(value.to_string()),
-        other => Err(site
+        other => Err(vantage
             .fault(FaultCode::ExpressionFailed, &format!("needs a name for {role}, but got {}.", other.type_name()))),
     };
-    match template.map(|template| site.value(role, template)).transpose()?.unwrap_or_default() {
+    match template.map(|template| vantage.value(role, template)).transpose()?.unwrap_or_default() {
         Value::Null => Ok(Vec::new()),
         Value::List(items) if several => items.iter().map(name).collect(),
         Value::Text(text) if several => {

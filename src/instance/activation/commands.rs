@@ -4,8 +4,9 @@ use super::{Activation, Item};
 use crate::graph::BindingId;
 use crate::instance::trace::Place;
 use crate::instance::unit::{Stage, Timer};
+use crate::instance::variables::merge;
 use crate::instance::{Unit, WorkId};
-use crate::interpreter::{Command, SchedulingCause, StartWork};
+use crate::interpreter::{Command, Input, SchedulingCause, StartWork};
 use crate::value::Object;
 
 /// What a listener that has fired leaves to the work that follows from it.
@@ -42,14 +43,18 @@ impl Activation<'_> {
         let id = WorkId::from(self.runtime.sequence);
         let StartWork { binding, node, token, cause, iteration, input } = work;
         let timer = bequest.timer.take_if(|(fired, _)| *fired == binding && cause == SchedulingCause::Rearm);
-        let data =
-            if cause == SchedulingCause::EventSubprocess { std::mem::take(&mut bequest.data) } else { Object::new() };
+
         if let Some(iteration) = &iteration {
             self.runtime.admit_member(iteration.index);
         }
         let seeds = iteration.iter().flat_map(|it| it.variables(self.library.graph(place.graph)));
-        let locals = seeds.map(|(name, value)| (name.clone(), value)).chain(data).collect();
+        let mut locals: Object = seeds.map(|(name, value)| (name.clone(), value)).collect();
         let loop_index = iteration.map(|it| it.index).or_else(|| self.instance.loop_index(place.scope));
+        match input.as_deref() {
+            Some(Input::Undone(held) | Input::Incident(_, held)) => merge(&mut locals, held),
+            _ if cause == SchedulingCause::EventSubprocess => locals.extend(std::mem::take(&mut bequest.data)),
+            _ => locals.extend(self.take_payload(place, binding)),
+        }
         let stage = Stage::Pending(input);
         let unit = Unit {
             scope: place.scope,
@@ -71,5 +76,13 @@ impl Activation<'_> {
             Some((_, timer)) => self.arm_timer(id, timer),
             None => self.runtime.agenda.push_back(Item::Begin(id)),
         }
+    }
+
+    /// The payload that waits for the output mappings of a start event or a catcher, if this is their work.
+    fn take_payload(&mut self, place: Place, binding: BindingId) -> Object {
+        let is_awaited = |(scope, _): &mut (WorkId, Object)| {
+            *scope == place.scope && self.library.graph(place.graph).binding(binding).filters
+        };
+        self.runtime.payload.take_if(is_awaited).map(|(_, payload)| payload).unwrap_or_default()
     }
 }

@@ -4,13 +4,14 @@
 //! false to true. A condition that is neither true nor false means "not yet".
 
 use super::{Activation, Item};
+use crate::ErrorCode;
 use crate::collections::sort_by_number;
-use crate::graph::Work;
+use crate::graph::{ConditionWork, Work};
 use crate::instance::WorkId;
 use crate::instance::trace_event::HostEvent;
 use crate::instance::unit::Stage;
 use crate::instance::variables::Frame;
-use crate::value::{Object, Value};
+use crate::value::Object;
 
 impl Activation<'_> {
     /// Writes `variables` on behalf of the work `id`, looking for each name from `frame` outward.
@@ -18,40 +19,51 @@ impl Activation<'_> {
         if variables.is_empty() {
             return;
         }
+        self.runtime.writes += 1;
         self.note(id, || HostEvent::VariablesSet { names: variables.iter().map(|(name, _)| name.clone()).collect() });
         let mut watchers = Vec::new();
         for (name, value) in variables {
-            watchers.extend(self.instance.units.watching(&name));
-            self.instance.write(self.library, frame, name, value);
+            let Some(holder) = self.instance.holder_of(self.library, frame, &name) else { continue };
+            watchers.extend(self.instance.units.watchers().into_iter().flat_map(|all| all.of(holder, &name)));
+            self.instance.write(holder, name, value);
         }
         sort_by_number(&mut watchers, |&watcher| watcher.into());
         watchers.dedup();
-        for watcher in watchers {
+        // Each that fires goes to the front, so the oldest must go last.
+        for watcher in watchers.into_iter().rev() {
             self.test_condition(watcher);
         }
     }
 
     pub(super) fn watch(&mut self, id: WorkId, has_fired: bool) {
+        self.instance.add_watcher(self.library, id);
         self.set_stage(id, Stage::Condition(has_fired));
         self.test_condition(id);
     }
 
     fn test_condition(&mut self, id: WorkId) {
         let Some(unit) = self.instance.units.get(id) else { return };
-        let (Stage::Condition(held), Work::Condition(work)) = (&unit.stage, &unit.binding(self.library).work) else {
+        let (Work::Condition(ConditionWork { condition: Some(condition) }), Stage::Condition(_) | Stage::Question(_)) =
+            (&unit.binding(self.library).work, &unit.stage)
+        else {
             return;
         };
-        let site = self.site(unit, &unit.locals);
-        let holds = match work.condition.as_ref().map(|condition| condition.evaluate(&site.environment())) {
-            Some(Err(error)) if error.code == crate::ErrorCode::LimitExceeded => {
-                let incident = site.failure("its condition", &error);
+        let vantage = self.vantage(unit, &unit.locals);
+        let value = match condition.evaluate(&vantage.environment()) {
+            Err(error) if error.code == ErrorCode::LimitExceeded => {
+                let incident = vantage.failure("its condition", &error);
                 return self.raise(id, incident);
             }
-            value => matches!(value, Some(Ok(Value::Bool(true)))),
+            value => value.ok().and_then(|value| value.as_bool()),
         };
-        if holds && !held {
-            self.runtime.urgent.push_back(Item::Fire(id));
+        if value == Some(true) && !matches!(unit.stage, Stage::Condition(true)) {
+            self.runtime.urgent.push_front(Item::Fire(id));
         }
-        self.set_stage(id, Stage::Condition(holds));
+        match value {
+            // In a drawing it is most likely prose, which only the caller can judge.
+            None if self.library.is_sketch() && matches!(unit.stage, Stage::Question(_)) => {}
+            None if self.library.is_sketch() => self.set_stage(id, Stage::Question(None)),
+            _ => self.set_stage(id, Stage::Condition(value == Some(true))),
+        }
     }
 }

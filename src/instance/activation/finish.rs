@@ -1,7 +1,7 @@
 //! Finishing work, in this order: write its outputs, let conditions react, deliver what it sends, tell its scope.
 
 use super::{Activation, Attempt, Completion, Item};
-use crate::graph::Work;
+use crate::graph::{Template, Work};
 use crate::instance::unit::{Incident, Stage};
 use crate::instance::variables::{Frame, merge};
 use crate::instance::{IncidentCode, Sending, Unit, WorkId};
@@ -10,30 +10,43 @@ use crate::value::Object;
 use crate::{Error, ErrorCode};
 
 impl Activation<'_> {
-    pub(super) fn finish(&mut self, id: WorkId, completion: Completion) {
-        let Some(unit) = self.instance.units.get(id) else { return };
-        let binding = unit.binding(self.library);
-        let Completion { mut variables, outcomes } = completion;
-        if !binding.outputs.is_empty() || matches!(binding.work, Work::Call(_)) && unit.child.is_some() {
-            match self.map_outputs(unit, &variables) {
-                Ok(mapped) => self.write_outputs(id, variables, mapped),
-                Err(incident) => {
-                    self.set_stage(id, Stage::Finishing(Box::new(Completion { variables, outcomes })));
-                    return self.raise(id, incident);
-                }
+    pub(super) fn finish(&mut self, id: WorkId, Completion { variables, outcomes }: Completion) {
+        let waiting = self.runtime.urgent.len();
+        if let Err((incident, variables)) = self.write_result(id, variables) {
+            self.hold_at(id, Stage::Finishing(Box::new(Completion { variables, outcomes })));
+            return self.raise(id, incident);
+        }
+        match self.runtime.urgent.len() - waiting {
+            0 => self.send_then_report(id, outcomes.unwrap_or_default()),
+            reactions => {
+                self.hold_at(id, Stage::Reporting);
+                self.runtime.urgent.insert(reactions, Item::Report(id, outcomes.unwrap_or_default()));
             }
-        } else if !variables.is_empty() {
-            self.write(id, Frame::Locals(id), std::mem::take(&mut variables));
         }
-        let outcomes = outcomes.unwrap_or_default();
-        if self.runtime.urgent.is_empty() {
-            return self.send_then_report(id, outcomes);
+    }
+
+    /// Writes what leaves of the result of some work, or gives the result back.
+    fn write_result(&mut self, id: WorkId, result: Object) -> Result<(), (Box<Incident>, Object)> {
+        let Some(unit) = self.instance.units.get(id) else { return Ok(()) };
+        let binding = unit.binding(self.library);
+        if binding.outputs.is_empty() && !(matches!(binding.work, Work::Call(_)) && unit.child.is_some()) {
+            self.write(id, Frame::Locals(id), result);
+            return Ok(());
         }
-        // A timer keeps its stage to the end, since its next occurrence follows from it.
-        if self.instance.units.get(id).is_some_and(|unit| !matches!(unit.stage, Stage::Timer(_))) {
-            self.set_stage(id, Stage::Reporting);
+        match self.map_outputs(unit, &result) {
+            Ok(mapped) => self.write_outputs(id, result, mapped),
+            Err(incident) => return Err((incident, result)),
         }
-        self.runtime.urgent.push_back(Item::Report(id, outcomes));
+        Ok(())
+    }
+
+    /// Parks work that is done. A timer has no result to keep, but must keep its place in its cycle.
+    fn hold_at(&mut self, id: WorkId, stage: Stage) {
+        let stage = match self.instance.units.get(id).map(|unit| &unit.stage) {
+            Some(Stage::Timer(timer) | Stage::Fired(timer)) => Stage::Fired(timer.clone()),
+            _ => stage,
+        };
+        self.set_stage(id, stage);
     }
 
     /// A decision or an activation goes straight to the interpreter, which may refuse the answer.
@@ -67,7 +80,8 @@ impl Activation<'_> {
     pub(super) fn report(&mut self, id: WorkId, outcomes: &[String]) {
         let Some(unit) = self.instance.units.get(id) else { return };
         let mut outcomes: Vec<_> = outcomes.iter().map(String::as_str).collect();
-        let next_timer = if let Stage::Timer(timer) = &unit.stage { Some(timer.following()) } else { None };
+        let next_timer =
+            if let Stage::Timer(timer) | Stage::Fired(timer) = &unit.stage { Some(timer.following()) } else { None };
         outcomes.extend(matches!(next_timer, Some(None)).then_some(EXHAUSTED));
         let is_compensable = unit.child.as_ref().is_some_and(|child| child.state.is_some());
         if is_compensable && !matches!(unit.stage, Stage::Undoing) {
@@ -84,33 +98,20 @@ impl Activation<'_> {
         }
     }
 
-    /// Only what is `mapped` leaves. The rest of a task's `result` stays in its locals, for its loop to see.
-    fn write_outputs(&mut self, id: WorkId, result: Object, mut mapped: Object) {
+    /// Lets out what is `mapped`, and whatever a called process hands back. The rest stays with the work.
+    fn write_outputs(&mut self, id: WorkId, result: Object, mapped: Object) {
         let Some(unit) = self.instance.units.get_mut(id) else { return };
-        let (binding, scope) = (unit.binding(self.library), unit.scope);
-        let mut handed_back = Object::new();
-        match (&binding.work, unit.child.as_ref().and_then(|child| child.written.as_deref())) {
-            (Work::Call(call), Some(written)) if call.returns_all => {
-                handed_back.extend(
-                    result.into_iter().filter(|(name, _)| written.get(name).is_some() && mapped.get(name).is_none()),
-                );
+        let handed_back = match &unit.binding(self.library).work {
+            Work::Call(call) if call.returns_all => unit.handed_back(result, &mapped),
+            Work::Call(_) => Object::new(),
+            _ => {
+                merge(&mut unit.locals, &result);
+                Object::new()
             }
-            (_, Some(_)) => {}
-            (_, None) => merge(&mut unit.locals, &result),
-        }
-        if unit.graph(self.library).node(unit.node).repetition().is_some() {
-            merge(&mut unit.locals, &mapped);
-        }
-        if let Some(name) = &binding.iteration_local {
-            mapped.remove(name);
-        }
-        if unit.child.is_none() {
-            let (data, rest): (Object, _) = mapped.into_iter().partition(|(name, _)| unit.declares(self.library, name));
-            merge(&mut unit.locals, &data);
-            mapped = rest;
-        }
+        };
+        let (scope, leaving) = (unit.scope, unit.keep_own(self.library, mapped));
         self.write(id, Frame::Locals(id), handed_back);
-        self.write(id, self.instance.frame_in(scope), mapped);
+        self.write(id, self.instance.frame_in(scope), leaving);
     }
 
     fn sending_of(&self, unit: &Unit) -> Attempt<Option<Sending>> {
@@ -119,21 +120,23 @@ impl Activation<'_> {
         if signal.is_none() && binding.sends.is_none() {
             return Ok(None);
         }
-        let site = self.site(unit, &unit.locals);
+        let vantage = self.vantage(unit, &unit.locals);
         // Instances that start each other have no merge for the interpreter to stop at.
         if self.runtime.budget.is_spent() {
-            return Err(Fault::of_budget(site.graph, unit.node, &self.runtime.budget).into());
+            return Err(Fault::of_budget(vantage.graph, unit.node, &self.runtime.budget).into());
         }
         let names = binding.inputs.iter().filter_map(|input| input.target.first());
         let variables = names.filter_map(|name| Some((name.clone(), unit.locals.get(name)?.clone()))).collect();
+        // A sketch sends what it cannot name with no name, and what it cannot key with no key.
+        let text = |role, template: &Option<Template>| match vantage.text(role, template.as_ref()) {
+            Err(_) if self.library.is_sketch() => Ok(None),
+            text => text,
+        };
         Ok(match (signal, &binding.sends) {
-            (Some(signal), _) => {
-                Some(Sending::Signal { name: site.text("its signal name", signal.signal.as_ref())?, variables })
-            }
+            (Some(signal), _) => Some(Sending::Signal { name: text("its signal name", &signal.signal)?, variables }),
             (None, Some(message)) => {
-                let name = site.text("its message name", message.name.message.as_ref())?;
-                let key = site.text("its correlation key", message.name.correlation_key.as_ref());
-                let key = if self.library.is_sketch() { key.unwrap_or_default() } else { key? };
+                let name = text("its message name", &message.name.message)?;
+                let key = text("its correlation key", &message.name.correlation_key)?;
                 Some(Sending::Message { name, key, targets: message.targets.clone(), variables })
             }
             (None, None) => None,

@@ -1,6 +1,6 @@
 //! Failures. An incident holds work where it is, so nothing is lost and finished work does not run again.
 
-use super::{Activation, BusinessError, Item};
+use super::{Activation, BusinessError, Completion, Item};
 use crate::instance::trace_event::HostEvent;
 use crate::instance::unit::{Incident, Stage};
 use crate::instance::{IncidentCode, WorkId};
@@ -13,8 +13,12 @@ impl Activation<'_> {
         let Some(subject) = self.describe(id) else { return };
         let BusinessError { code, message, variables } = error;
         match self.catching_scope(id, &code) {
-            Some(scope) => {
-                self.write(id, self.instance.frame_in(scope), variables);
+            Some((scope, filters)) => {
+                if filters {
+                    self.runtime.payload = Some((scope, variables));
+                } else {
+                    self.write(id, self.instance.frame_in(scope), variables);
+                }
                 self.report_fault(
                     id,
                     &message.unwrap_or_else(|| format!("{subject} threw the error {code:?}.")),
@@ -48,6 +52,10 @@ impl Activation<'_> {
         let Some(unit) = self.instance.units.get_mut(id) else { return };
         match std::mem::replace(&mut unit.stage, Stage::Reporting) {
             Stage::Finishing(completion) => self.finish(id, *completion),
+            fired @ Stage::Fired(_) => {
+                self.set_stage(id, fired);
+                self.finish(id, Completion::default());
+            }
             Stage::Unsent(reported) => self.runtime.urgent.push_back(Item::Report(id, reported)),
             Stage::Idle => self.runtime.urgent.push_back(Item::Report(id, outcomes)),
             Stage::Condition(held) => self.watch(id, held),
@@ -77,13 +85,13 @@ impl Activation<'_> {
         }
     }
 
-    /// The nearest scope around the work `id` that has a catcher for `code`.
-    fn catching_scope(&self, mut id: WorkId, code: &str) -> Option<WorkId> {
+    /// The nearest scope around the work `id` that has a catcher for `code`, and whether that filters its payload.
+    fn catching_scope(&self, mut id: WorkId, code: &str) -> Option<(WorkId, bool)> {
         loop {
             let unit = self.instance.units.get(id)?;
             let state = self.instance.scope(unit.scope)?.state.as_ref()?;
-            if catcher_of(unit.graph(self.library), state, unit.token, Some(code)).is_some() {
-                return Some(unit.scope);
+            if let Some(catcher) = catcher_of(unit.graph(self.library), state, unit.token, Some(code)) {
+                return Some((unit.scope, unit.graph(self.library).filters_payload(catcher)));
             }
             id = unit.scope;
         }

@@ -14,7 +14,7 @@ use crate::time::Instant;
 use crate::value::{Object, Value};
 
 /// Some work, with the locals that it has or is about to have.
-pub(super) struct Site<'a> {
+pub(super) struct Vantage<'a> {
     pub unit: &'a Unit,
     pub graph: &'a Graph,
     /// Its frame is that of the scope around the work.
@@ -25,9 +25,9 @@ pub(super) struct Site<'a> {
 }
 
 impl Activation<'_> {
-    pub(super) fn site<'s>(&'s self, unit: &'s Unit, locals: &'s Object) -> Site<'s> {
+    pub(super) fn vantage<'s>(&'s self, unit: &'s Unit, locals: &'s Object) -> Vantage<'s> {
         let view = View { nearest: Some(locals), ..self.instance.view(self.instance.frame_in(unit.scope)) };
-        Site {
+        Vantage {
             unit,
             graph: unit.graph(self.library),
             view,
@@ -49,11 +49,14 @@ impl Activation<'_> {
             return Ok(None);
         }
         let mut locals = unit.locals.clone();
-        for (name, text) in caught.into_iter().flatten() {
+        // A modeller's own mappings mean the modeller's own variables, if there are any of these names.
+        let is_free =
+            |name| !binding.filters || matches!(self.vantage(unit, &unit.locals).view.read(name), Read::Missing);
+        for (name, text) in caught.into_iter().flatten().filter(|(name, _)| is_free(name)) {
             locals.insert(name, text.clone().map_or(Value::Null, Value::Text));
         }
         for assignment in &binding.inputs {
-            let (name, value) = self.site(unit, &locals).assign(assignment, &locals)?;
+            let (name, value) = self.vantage(unit, &locals).assign(assignment, &locals)?;
             locals.insert(name, value);
         }
         if let Some(name) = binding.iteration_local.as_ref().filter(|name| locals.get(name).is_none()) {
@@ -69,7 +72,7 @@ impl Activation<'_> {
         merge(&mut inside, result);
         for assignment in &unit.binding(self.library).outputs {
             let (name, value) =
-                self.site(unit, &inside).assign(assignment, &View { nearest: Some(&leaving), ..outside })?;
+                self.vantage(unit, &inside).assign(assignment, &View { nearest: Some(&leaving), ..outside })?;
             // A path's variable is only partly made, and later sources may still mean the result of the same name.
             if assignment.target.len() == 1 {
                 inside.insert(name.clone(), value.clone());
@@ -80,7 +83,7 @@ impl Activation<'_> {
     }
 }
 
-impl Site<'_> {
+impl Vantage<'_> {
     pub fn locals(&self) -> &Object {
         self.locals
     }

@@ -22,6 +22,7 @@ use super::trace_event::HostEvent;
 use super::unit::{Incident, Stage};
 use super::{Effect, Instance, Library, Status, Unit, WorkId};
 use crate::expr::Budget;
+use crate::graph::NodeId;
 use crate::interpreter::{Command, Continuation, Entry, Interpreter, Signal};
 use crate::time::Instant;
 use crate::value::Object;
@@ -38,12 +39,17 @@ pub struct Runtime {
     widest: u32,
     /// The last work id given out. Instances that share it share one order of arming.
     pub sequence: u64,
+    /// Counts the writes of variables. While it stands still, so do they.
+    pub writes: u64,
     /// What the activations so far have asked for, for the owner to take.
     pub effects: Vec<Effect>,
+    /// What a message or an error carries, on its way to the output mappings of an event in this scope.
+    payload: Option<(WorkId, Object)>,
     interpreter: Interpreter,
     commands: Vec<Command>,
     agenda: VecDeque<Item>,
-    /// What must come before anything on the agenda: signals to parents, and conditions that have turned true.
+    /// What comes before anything on the agenda. At its front are the conditions that a write has turned true, then
+    /// the report of the work that wrote; at its back, what scopes have to tell their parents.
     urgent: VecDeque<Item>,
 }
 
@@ -103,7 +109,9 @@ impl Runtime {
             budget,
             widest: 0,
             sequence: 0,
+            writes: 0,
             effects: Vec::new(),
+            payload: None,
             interpreter: Interpreter::default(),
             commands: Vec::new(),
             agenda: VecDeque::new(),
@@ -140,6 +148,16 @@ impl<'a> Activation<'a> {
         self.start_scope(WorkId::ROOT, entry)?;
         self.settle();
         Ok(())
+    }
+
+    /// Starts a new instance because the trigger at `node` has occurred, carrying `payload`.
+    pub fn start_by(self, node: NodeId, payload: Object) -> Result<(), Error> {
+        if self.library.graph(self.instance.root.graph).filters_payload(node) {
+            self.runtime.payload = Some((WorkId::ROOT, payload));
+        } else {
+            self.instance.root.variables = payload;
+        }
+        self.start(Entry::Trigger(node))
     }
 
     /// Completes a task, or makes the event of a catch occur. Work that no longer waits is left alone.
@@ -202,6 +220,7 @@ impl<'a> Activation<'a> {
                 Item::End(id, continuation) => self.end_scope(id, continuation),
             }
         }
+        self.runtime.payload = None;
     }
 
     fn fire(&mut self, id: WorkId) {

@@ -23,7 +23,7 @@ impl Activation<'_> {
         let mut bequest = Bequest { timer: next_timer.map(|timer| (report.binding, timer)), data: Object::new() };
         let mut locals = None;
         if let Some(unit) = self.instance.units.get(id).filter(|unit| !unit.locals.is_empty()) {
-            locals = unit.graph(self.library).node(unit.node).repetition().map(|_| unit.locals.clone());
+            locals = Some(unit.locals.clone());
             let data = unit.locals.iter().filter(|(name, _)| unit.child.is_none() && unit.declares(self.library, name));
             bequest.data.extend(data.map(|(name, value)| (name.clone(), value.clone())));
         }

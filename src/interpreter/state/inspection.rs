@@ -159,7 +159,7 @@ impl State {
         inspector.tokens.sort_by_key(|(id, _)| *id);
         Ok(Inspection {
             sequence: self.sequence,
-            compensables: inspector.compensables(&self.compensables),
+            compensables: inspector.compensables(&self.compensables.to_vec()),
             terminated: self.phase == Phase::Terminated,
             cancelling: matches!(self.phase, Phase::Cancelling | Phase::Cancelled),
             pending_fault: if let Phase::Failing(fault) = &self.phase {

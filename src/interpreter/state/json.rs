@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Compensable, History, Next, Phase, Prune, Role, State, Token, TokenId, Tokens};
+use super::{Compensable, Compensables, History, Next, Phase, Prune, Role, State, Token, TokenId, Tokens};
 use crate::Error;
 use crate::collections::Table;
 use crate::graph::{Graph, NodeId};
@@ -27,8 +27,8 @@ struct Stored<'a> {
     #[serde(default, skip_serializing_if = "is_default")]
     phase: Cow<'a, Phase>,
     tokens: Cow<'a, Table<Token>>,
-    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
-    compensables: Cow<'a, [Compensable]>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    compensables: Vec<Compensable>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     history: Option<Cow<'a, History>>,
     #[serde(skip_serializing)]
@@ -45,7 +45,7 @@ impl State {
             sequence: self.sequence,
             phase: Cow::Borrowed(&self.phase),
             tokens: Cow::Borrowed(self.tokens.table()),
-            compensables: Cow::Borrowed(&self.compensables),
+            compensables: self.compensables.to_vec(),
             history: self.history.as_deref().map(Cow::Borrowed),
             check: 0,
         };
@@ -61,7 +61,7 @@ impl State {
             sequence: stored.sequence,
             phase: stored.phase.into_owned(),
             tokens: Tokens::default(),
-            compensables: stored.compensables.into_owned(),
+            compensables: Compensables::default(),
             history: stored.history.map(|history| Box::new(history.into_owned())),
         };
         state.check_belongs_to(graph)?;
@@ -69,8 +69,11 @@ impl State {
             Phase::Failing(fault) | Phase::Failed(fault) => graph.has_node(fault.node),
             _ => true,
         };
-        if state.sequence > MAX_ID || !fault_fits || !state.compensables.iter().all(|it| it.fits(graph)) {
+        if state.sequence > MAX_ID || !fault_fits || !stored.compensables.iter().all(|it| it.fits(graph)) {
             return Err(damaged("it does not fit its definition"));
+        }
+        for compensable in stored.compensables {
+            state.compensables.add(compensable);
         }
         for (id, token) in stored.tokens.into_owned().into_records() {
             let is_owned = token.owner == TokenId::SCOPE || state.tokens.get(token.owner).is_some();

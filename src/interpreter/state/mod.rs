@@ -1,5 +1,6 @@
 //! The interpreter's entire memory of one scope instance.
 
+mod compensables;
 mod history;
 mod inspection;
 mod json;
@@ -11,12 +12,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub(super) use compensables::{Compensable, Compensables};
 pub(super) use history::History;
 pub use history::{DIAGNOSTICS_CAP, Diagnostic, DiagnosticKind, Prune};
 pub use inspection::{FaultView, Inspection};
 pub use stall::Stall;
 pub use token::TokenId;
-pub(super) use token::{Compensable, Errand, Gate, Leaving, Loop, Next, Purpose, Role, Run, Token};
+pub(super) use token::{CompensationRun, Errand, Gate, Leaving, Loop, Next, Purpose, Role, Token};
 pub(super) use tokens::Tokens;
 
 use super::Fault;
@@ -33,8 +35,7 @@ pub struct State {
     pub(super) sequence: u64,
     pub(super) phase: Phase,
     pub(super) tokens: Tokens,
-    /// Completed work that can be undone, oldest first.
-    pub(super) compensables: Vec<Compensable>,
+    pub(super) compensables: Compensables,
     pub(super) history: Option<Box<History>>,
 }
 
@@ -83,7 +84,7 @@ impl State {
             sequence: 0,
             phase: Phase::Fresh,
             tokens: Tokens::default(),
-            compensables: Vec::new(),
+            compensables: Compensables::default(),
             history: None,
         }
     }

@@ -16,9 +16,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::graph::{BindingId, Cause, Effect, FlowId, Graph, NodeId};
+use super::Compensable;
+use crate::graph::{BindingId, Cause, FlowId, Graph, NodeId, Throw};
 use crate::interpreter::step::Move;
-use crate::interpreter::{DiagnosticKind, Handle, Iteration};
+use crate::interpreter::{DiagnosticKind, Handle};
 use crate::model::is_default;
 use crate::value::{Object, Value};
 
@@ -69,7 +70,7 @@ pub(crate) enum Role {
     Loop(Box<Loop>),
     /// One pass of a loop, by its index.
     Iteration(u32),
-    Run(Box<Run>),
+    Run(Box<CompensationRun>),
     /// A finished subprocess that has been entered again to compensate.
     Undoing,
     Errand(Box<Errand>),
@@ -94,7 +95,7 @@ pub(crate) struct Loop {
 
 /// A compensation in progress.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Run {
+pub(crate) struct CompensationRun {
     /// What is still to undo, oldest first. It was taken from the log, so that no other run undoes it too.
     pub remaining: Vec<Compensable>,
     /// The event subprocess that asked for the run, and its token that waits.
@@ -103,18 +104,6 @@ pub(crate) struct Run {
     /// The compensation result of the throw event that began it, by position.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub effect: Option<u32>,
-}
-
-/// One completion that can be undone.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Compensable {
-    pub id: u64,
-    pub node: NodeId,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub iteration: Option<Iteration>,
-    /// The handle of a subprocess that undoes itself.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub handle: Option<Handle>,
 }
 
 /// Work that is not an activity's own, and what its owner does once it completes.
@@ -146,8 +135,7 @@ pub(crate) enum Purpose {
 #[serde(rename_all = "camelCase")]
 pub(crate) enum Next {
     Nothing,
-    /// Be consumed.
-    Close,
+
     /// Start the scope, at the start event that the host has chosen.
     Begin(Option<NodeId>),
     Leave(Leaving),
@@ -157,14 +145,16 @@ pub(crate) enum Next {
     StartBody(u32),
     /// Count the members of a multi-instance activity, unless the host has.
     OpenLoop(Option<u32>),
-    /// Take the output of this iteration, with its locals, and test the completion condition.
-    EndIteration(u32, Object),
+    /// Take the output of this iteration, with its locals, and test the completion condition, unless the host has.
+    EndIteration(u32, Object, Option<bool>),
     /// Test a standard loop, with the locals of its last pass, unless the host has.
     Repeat(Object, Option<bool>),
-    TestGate,
+    /// Test the activation condition of a complex gateway, unless the host has.
+    TestGate(Option<bool>),
     OpenAdHoc,
     Activate(Vec<NodeId>),
-    TestAdHoc,
+    /// Test the completion condition of an ad-hoc subprocess, unless the host has.
+    TestAdHoc(Option<bool>),
     /// Carry on with an agenda that the limit on steps cut short.
     Resume(Vec<Move>),
 }
@@ -214,7 +204,7 @@ impl Token {
             },
             Role::Errand(errand) => match errand.purpose {
                 Purpose::Send(effect) => match node.effects().get(effect as usize)? {
-                    Effect::Send(binding) => Some(*binding),
+                    Throw::Send(binding) => Some(*binding),
                     _ => None,
                 },
                 Purpose::Mapping => node.mapping,

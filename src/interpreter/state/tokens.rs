@@ -40,6 +40,8 @@ pub(crate) struct Tally {
     /// Incoming flows that hold at least one token.
     pub flows: u32,
     pub spent: u32,
+    /// Tests of the condition of a complex gateway that wait for the host.
+    pub pending_tests: u32,
 }
 
 impl Tokens {
@@ -167,6 +169,9 @@ impl Index {
                 self.count(graph, token.node, |tally| tally.spent += 1);
             }
             Role::Deferred => self.deferred.push_back(id),
+            Role::Errand(ref errand) if matches!(errand.next, Next::TestGate(_)) => {
+                self.count(graph, token.node, |tally| tally.pending_tests += 1)
+            }
             Role::Errand(ref errand) if errand.purpose == Purpose::Activation => self.offer = Some(id),
             _ => {}
         }
@@ -197,6 +202,9 @@ impl Index {
                 if let Some(position) = self.deferred.iter().position(|&other| other == id) {
                     self.deferred.remove(position);
                 }
+            }
+            Role::Errand(ref errand) if matches!(errand.next, Next::TestGate(_)) => {
+                self.count(graph, token.node, |tally| tally.pending_tests -= 1)
             }
             _ if self.offer == Some(id) => self.offer = None,
             _ => {}

@@ -8,9 +8,11 @@ use crate::graph::Repetition;
 use crate::interpreter::state::{Next, Role};
 use crate::interpreter::{CANCELLED, Handle, Input, Iteration, Reason, SchedulingCause, TokenId};
 
+use crate::value::Object;
+
 impl Step<'_> {
-    /// `undone` is the iteration that the activity compensates, if it is a handler.
-    pub(super) fn begin_activity(&mut self, at: At, undone: Option<Iteration>) {
+    /// A compensation handler starts with the iteration and the locals of the completion that it undoes.
+    pub(super) fn begin_activity(&mut self, at: At, undone: Option<Iteration>, locals: Object) {
         self.arm_catchers(at);
         match self.graph.node(at.node).repetition() {
             Some(Repetition::MultiInstance(_)) => self.attempt(at, Next::OpenLoop(None)),
@@ -21,7 +23,7 @@ impl Step<'_> {
                     at,
                     if is_handler { SchedulingCause::Compensation } else { SchedulingCause::Token },
                     undone,
-                    None,
+                    (!locals.is_empty()).then_some(Input::Undone(locals)),
                 );
             }
         }
@@ -33,14 +35,14 @@ impl Step<'_> {
         self.work(at, SchedulingCause::EventSubprocess, None, start.map(Input::StartElement));
     }
 
-    pub(super) fn complete_activity(&mut self, at: At, outcomes: &[&str], handle: &Handle) {
+    pub(super) fn complete_activity(&mut self, at: At, outcomes: &[&str], handle: &Handle, locals: &Object) {
         self.set_role(at, Role::Visit);
         let is_cancelled = self.is_cancelled_transaction(at, outcomes.iter().copied());
         if is_cancelled && self.catch_cancel(at) {
             return;
         }
         if !is_cancelled {
-            self.log_compensable(at.node, None, Some(handle));
+            self.log_compensable(at.node, None, Some(handle), locals);
         }
         self.cancel_children(at.token, Reason::HostCompleted);
         self.depart(at, outcomes);

@@ -41,12 +41,12 @@ impl Step<'_> {
         }
     }
 
-    pub(super) fn test_ad_hoc(&mut self) -> Attempt {
+    pub(super) fn test_ad_hoc(&mut self, answer: Option<bool>) -> Attempt {
         let Some(settings) = self.graph.ad_hoc.as_ref().filter(|_| self.state.phase == Phase::Running) else {
             return Ok(());
         };
         let Some(condition) = &settings.completion else { return Ok(()) };
-        let holds = condition.test(&self.environment(self.host.variables));
+        let holds = answer.map_or_else(|| condition.test(&self.environment(self.host.variables)), Ok);
         if !holds.map_err(|error| {
             Fault::of_expression(self.graph, self.graph.scope_node(), "its completion condition", &error)
         })? {

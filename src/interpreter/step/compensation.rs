@@ -4,41 +4,53 @@
 //! one completion at a time, latest first. A throw in an event subprocess then has the scope around it do the same.
 
 use super::{At, Move, Step};
-use crate::collections::sort_by_number;
-use crate::graph::{Behavior, Cause, Compensation, Effect, NodeId, Undo};
-use crate::interpreter::state::{Compensable, Next, Phase, Purpose, Role, Run};
+use crate::graph::{Behavior, Cause, Compensation, NodeId, Throw, Undo};
+use crate::interpreter::state::{Compensable, CompensationRun, Next, Phase, Purpose, Role};
 use crate::interpreter::{Command, DiagnosticKind, Handle, Input, Iteration, SchedulingCause, Signal, TokenId};
+use crate::value::Object;
 use crate::{Error, ErrorCode};
 
 impl Step<'_> {
-    pub(super) fn log_compensable(&mut self, node: NodeId, iteration: Option<Iteration>, handle: Option<&Handle>) {
-        let Some(undo) = self.graph.node(node).activity().and_then(|activity| activity.undo) else { return };
-        let handle = handle.filter(|_| matches!(undo, Undo::Body)).cloned();
+    /// Logs a completion, with the handle and the locals that it was reported with, if the activity can be undone.
+    pub(super) fn log_compensable(
+        &mut self,
+        node: NodeId,
+        iteration: Option<Iteration>,
+        handle: Option<&Handle>,
+        locals: &Object,
+    ) {
+        let (handle, locals) = match self.graph.node(node).activity().and_then(|activity| activity.undo) {
+            Some(Undo::Body) => (handle.cloned(), Object::new()),
+            Some(Undo::Handler(_)) => (None, locals.clone()),
+            None => return,
+        };
         let id = self.state.next_id();
-        self.state.compensables.push(Compensable { id, node, iteration, handle });
+        self.state.compensables.add(Compensable { id, node, iteration, handle, locals });
     }
 
     /// A run that is cancelled has not undone what it had yet to start, so a later throw still can.
     pub(super) fn return_to_log(&mut self, remaining: Vec<Compensable>) {
-        if !remaining.is_empty() {
-            self.state.compensables.extend(remaining);
-            sort_by_number(&mut self.state.compensables, |compensable| compensable.id);
+        for compensable in remaining {
+            self.state.compensables.add(compensable);
         }
     }
 
     pub(super) fn throw_compensation(&mut self, at: At, effect: u32, compensation: &Compensation) {
-        let remaining =
-            if compensation.outer_activity.is_some() { Vec::new() } else { self.claim(compensation.activity) };
+        let remaining = if compensation.outer_activity.is_some() {
+            Vec::new()
+        } else {
+            self.state.compensables.claim(compensation.activity)
+        };
         let owner = if compensation.detached { TokenId::SCOPE } else { at.token };
-        self.open_run(at.node, owner, Run { remaining, releases: None, effect: Some(effect) });
+        self.open_run(at.node, owner, CompensationRun { remaining, releases: None, effect: Some(effect) });
         if compensation.detached {
             self.schedule(Move::Throw(at.token, effect + 1));
         }
     }
 
     pub(super) fn compensate_all(&mut self, node: NodeId) {
-        let remaining = self.claim(None);
-        self.open_run(node, TokenId::SCOPE, Run { remaining, releases: None, effect: None });
+        let remaining = self.state.compensables.claim(None);
+        self.open_run(node, TokenId::SCOPE, CompensationRun { remaining, releases: None, effect: None });
     }
 
     /// The event subprocess at `at` has thrown compensation.
@@ -57,8 +69,12 @@ impl Step<'_> {
             return Err(Error::new(ErrorCode::InvalidReport, message)
                 .at_element(self.graph.id_of(at.node), self.graph.line_of(at.node)));
         }
-        let remaining = self.claim(target.flatten());
-        self.open_run(at.node, at.token, Run { remaining, releases: Some((handle.clone(), waiting)), effect: None });
+        let remaining = self.state.compensables.claim(target.flatten());
+        self.open_run(
+            at.node,
+            at.token,
+            CompensationRun { remaining, releases: Some((handle.clone(), waiting)), effect: None },
+        );
         Ok(())
     }
 
@@ -73,12 +89,14 @@ impl Step<'_> {
 
     pub(super) fn compensate_next(&mut self, id: TokenId) {
         let Some(Role::Run(run)) = self.state.tokens.role_mut(id) else { return };
-        let Some(Compensable { node, iteration, handle, .. }) = run.remaining.pop() else { return self.end_run(id) };
+        let Some(Compensable { node, iteration, handle, locals, .. }) = run.remaining.pop() else {
+            return self.end_run(id);
+        };
         self.note(DiagnosticKind::Compensating, At { token: id, node });
         match (self.graph.node(node).activity().and_then(|activity| activity.undo), handle) {
             (Some(Undo::Handler(handler)), _) => {
                 let at = self.visit(handler, id);
-                self.begin_activity(at, iteration);
+                self.begin_activity(at, iteration, locals);
             }
             (Some(Undo::Body), Some(handle)) => {
                 let at = self.open(node, id, Role::Undoing);
@@ -88,14 +106,7 @@ impl Step<'_> {
         }
     }
 
-    fn claim(&mut self, activity: Option<NodeId>) -> Vec<Compensable> {
-        match activity {
-            None => std::mem::take(&mut self.state.compensables),
-            Some(node) => self.state.compensables.extract_if(.., |compensable| compensable.node == node).collect(),
-        }
-    }
-
-    fn open_run(&mut self, node: NodeId, owner: TokenId, run: Run) {
+    fn open_run(&mut self, node: NodeId, owner: TokenId, run: CompensationRun) {
         let at = self.open(node, owner, Role::Run(Box::new(run)));
         self.schedule(Move::Compensate(at.token));
     }
@@ -109,7 +120,7 @@ impl Step<'_> {
             return self.send_errand(at, Purpose::Release, Next::Nothing, Some(Input::Release(handle, waiting)));
         }
         let Some(effect) = run.effect else { return };
-        let Some(Effect::Compensate(compensation)) = self.graph.node(owner.node).effects().get(effect as usize) else {
+        let Some(Throw::Compensate(compensation)) = self.graph.node(owner.node).effects().get(effect as usize) else {
             return;
         };
         let next = if compensation.detached { Next::Nothing } else { Next::Throw(effect + 1) };
@@ -117,9 +128,9 @@ impl Step<'_> {
         if !reaches_out || !self.host.has_enclosing_scope {
             return self.attempt(owner, next);
         }
-        self.send_errand(owner, Purpose::AwaitCompensation, next, None);
+        let waiting = self.open_errand(owner, Purpose::AwaitCompensation, next, None);
         let activity = compensation.outer_activity.as_deref().map(Into::into);
-        let signal = Signal::Compensate { activity, waiting: self.state.sequence.into() };
+        let signal = Signal::Compensate { activity, waiting };
         self.out.commands.push(Command::SignalEnclosingScope(signal));
     }
 }

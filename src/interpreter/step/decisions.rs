@@ -10,6 +10,9 @@ use crate::{Error, ErrorCode};
 
 const AGAIN: &str = "again";
 const DONE: &str = "done";
+/// Whether a completion or activation condition holds.
+const YES: &str = "yes";
+const NO: &str = "no";
 
 impl Step<'_> {
     /// Has `at` wait for the answer that `question` lacks.
@@ -35,6 +38,7 @@ impl Step<'_> {
             && self.graph.node(at.node).decision.is_some()
             && match next {
                 Next::Leave(leaving) => leaving.chosen.is_none() && !self.flow_options(at.node).is_empty(),
+                Next::EndIteration(.., answer) | Next::TestGate(answer) | Next::TestAdHoc(answer) => answer.is_none(),
                 other => matches!(other, Next::OpenLoop(_) | Next::Repeat(..)),
             }
     }
@@ -63,6 +67,11 @@ impl Step<'_> {
             (Next::Activate(_), _) => Ok(Next::Activate(nodes(&self.graph.starts.implicit))),
             (Next::Begin(_), [_]) => Ok(Next::Begin(nodes(self.graph.starts.candidates()).pop())),
             (Next::Repeat(locals, _), &[pick]) => Ok(Next::Repeat(locals.clone(), Some(options[pick].id == AGAIN))),
+            (Next::EndIteration(index, locals, _), &[pick]) => {
+                Ok(Next::EndIteration(*index, locals.clone(), Some(options[pick].id == YES)))
+            }
+            (Next::TestGate(_), &[pick]) => Ok(Next::TestGate(Some(options[pick].id == YES))),
+            (Next::TestAdHoc(_), &[pick]) => Ok(Next::TestAdHoc(Some(options[pick].id == YES))),
             _ => Err(self.refusal(node, &options, "needs an answer")),
         }
     }
@@ -104,6 +113,7 @@ impl Step<'_> {
             Next::Activate(_) => self.graph.starts.implicit.iter().map(element).collect(),
             Next::Begin(_) => self.graph.starts.candidates().iter().map(element).collect(),
             Next::Repeat(..) => [DONE, AGAIN].iter().map(word).collect(),
+            Next::EndIteration(..) | Next::TestGate(_) | Next::TestAdHoc(_) => [YES, NO].iter().map(word).collect(),
             _ => ["1", "2", "3"].iter().map(word).collect(),
         }
     }

@@ -58,7 +58,10 @@ impl Step<'_> {
             let edge = self.graph.edge(flow);
             let is_plain = matches!(edge.guard, Guard::Always) && edge.outcome.is_none();
             let is_taken = match edge.guard {
-                Guard::Default if !is_chosen(leaving, flow) => default.replace(flow).is_some(),
+                Guard::Default if !is_chosen(leaving, flow) => {
+                    default = Some(flow);
+                    false
+                }
                 // A cancelled transaction must not go on as if it had succeeded.
                 _ if is_cancelled && edge.outcome.is_none() => false,
                 _ => self.holds(at, flow, edge, leaving)?,

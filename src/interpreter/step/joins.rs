@@ -31,7 +31,7 @@ impl Step<'_> {
                 }
                 self.enter(join);
             }
-            Join::Complex(_) => self.attempt(At { token: TokenId::SCOPE, node: join }, Next::TestGate),
+            Join::Complex(_) => self.attempt(At { token: TokenId::SCOPE, node: join }, Next::TestGate(None)),
             _ => {}
         }
     }
@@ -60,14 +60,15 @@ impl Step<'_> {
         false
     }
 
-    pub(super) fn test_gate(&mut self, join: NodeId) -> Attempt {
+    pub(super) fn test_gate(&mut self, join: NodeId, answer: Option<bool>) -> Attempt {
         let tally = self.state.tokens.tally(join);
         let Join::Complex(condition) = &self.graph.node(join).join else { return Ok(()) };
-        if tally.spent > 0 || tally.tokens == 0 {
+        if tally.spent > 0 || tally.pending_tests > 0 || tally.tokens == 0 {
             return Ok(());
         }
         let gate = Gate { activation_count: tally.flows, waiting_for_start: true };
-        let holds = condition.test(&self.environment(&Overlay(|name: &str| gate.read(name), self.host.variables)));
+        let variables = Overlay(|name: &str| gate.read(name), self.host.variables);
+        let holds = answer.map_or_else(|| condition.test(&self.environment(&variables)), Ok);
         if holds.map_err(|error| Fault::of_expression(self.graph, join, "its activation condition", &error))? {
             for &flow in &self.graph.node(join).incoming {
                 if self.consume(flow) {
@@ -96,7 +97,7 @@ impl Step<'_> {
         if self.graph.node(join).outgoing.iter().any(|&flow| self.graph.edge(flow).guard.reads(WAITING_FOR_START)) {
             self.pass_gate(join, gate);
         }
-        self.attempt(At { token: TokenId::SCOPE, node: join }, Next::TestGate);
+        self.attempt(At { token: TokenId::SCOPE, node: join }, Next::TestGate(None));
     }
 
     fn pass_gate(&mut self, join: NodeId, gate: Gate) {

@@ -60,22 +60,22 @@ impl Step<'_> {
         self.close(at.token);
         let iteration = self.iteration(looping, index);
         let is_member = iteration.is_some();
-        self.log_compensable(at.node, iteration, Some(handle));
+        self.log_compensable(at.node, iteration, Some(handle), &locals);
         let heeds_outcomes = self.heeds_outcomes(at);
         let Some(progress) = self.progress(looping) else { return };
         if heeds_outcomes {
             progress.outcomes = outcomes.iter().map(|&outcome| outcome.to_owned()).collect();
         }
         if is_member {
-            return self.attempt(looping, Next::EndIteration(index, locals));
+            return self.attempt(looping, Next::EndIteration(index, locals, None));
         }
         progress.completed = progress.started;
         self.attempt(looping, Next::Repeat(locals, None));
     }
 
-    pub(super) fn end_iteration(&mut self, at: At, index: u32, locals: &Object) -> Attempt {
+    pub(super) fn end_iteration(&mut self, at: At, index: u32, locals: &Object, answer: Option<bool>) -> Attempt {
         let Some(settings) = self.graph.node(at.node).multi_instance() else { return Ok(()) };
-        let (output, is_enough) = self.judge_iteration(at, settings, index, locals)?;
+        let (output, is_enough) = self.judge_iteration(at, settings, index, locals, answer)?;
         let Some(progress) = self.progress(at) else { return Ok(()) };
         if let Some(slot) = progress.outputs.get_mut(index as usize) {
             *slot = output;
@@ -138,6 +138,7 @@ impl Step<'_> {
         settings: &MultiInstance,
         index: u32,
         locals: &Object,
+        answer: Option<bool>,
     ) -> Result<(Value, bool), Box<Fault>> {
         let Some(Role::Loop(progress)) = self.state.tokens.get(at.token).map(|token| &token.role) else {
             return Ok(Default::default());
@@ -166,7 +167,10 @@ impl Step<'_> {
             |name: &str| if is_outputs(name) { Some(outputs_so_far()) } else { own(name) },
             self.host.variables,
         );
-        let is_enough = settings.completion.as_ref().map(|condition| condition.test(&self.environment(&variables)));
+        let is_enough = settings
+            .completion
+            .as_ref()
+            .map(|condition| answer.map_or_else(|| condition.test(&self.environment(&variables)), Ok));
         let is_enough = is_enough
             .transpose()
             .map_err(|error| Fault::of_expression(self.graph, at.node, "its completion condition", &error))?;
@@ -202,10 +206,10 @@ impl Step<'_> {
 
     /// The values of one member of a multi-instance activity. A standard loop has none.
     fn iteration(&self, looping: At, index: u32) -> Option<Iteration> {
-        self.graph.node(looping.node).multi_instance()?;
+        let settings = self.graph.node(looping.node).multi_instance()?;
         let Role::Loop(progress) = &self.state.tokens.get(looping.token)?.role else { return None };
         let item = progress.items.as_ref().and_then(|items| items.get(index as usize)).cloned();
-        Some(Iteration::new(looping.node, index, item))
+        Some(Iteration::new(looping.node, index, settings.count_variable.as_ref().map(|_| progress.total), item))
     }
 
     fn progress(&mut self, looping: At) -> Option<&mut Loop> {

@@ -31,7 +31,7 @@ use super::{
 };
 use crate::expr::{Budget, Environment, Expression, Read, Variables};
 use crate::graph::{Behavior, Capability, FlowId, Graph, NodeId};
-use crate::value::Value;
+use crate::value::{Object, Value};
 
 /// Something on the agenda.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -117,7 +117,7 @@ impl<'a> Step<'a> {
                     self.attempt(At { token, node }, Next::Throw(from));
                 }
             }
-            Move::TestAdHoc => self.attempt(self.scope(), Next::TestAdHoc),
+            Move::TestAdHoc => self.attempt(self.scope(), Next::TestAdHoc(None)),
         }
     }
 
@@ -138,7 +138,7 @@ impl<'a> Step<'a> {
     fn enter(&mut self, node: NodeId) {
         let at = self.visit(node, TokenId::SCOPE);
         match &self.graph.node(node).behavior {
-            Behavior::Activity(_) => self.begin_activity(at, None),
+            Behavior::Activity(_) => self.begin_activity(at, None, Object::new()),
             Behavior::Catch => self.arm(at.token, node),
             Behavior::Race => self.arm_race(at),
             Behavior::Throw(_) => self.map_then(at, Next::Throw(0)),
@@ -161,13 +161,13 @@ impl<'a> Step<'a> {
             Next::Leave(leaving) => self.leave(at, leaving),
             Next::Throw(from) => self.throw(at, *from),
             Next::OpenLoop(count) => self.open_loop(at, *count),
-            Next::EndIteration(index, locals) => self.end_iteration(at, *index, locals),
+            Next::EndIteration(index, locals, answer) => self.end_iteration(at, *index, locals, *answer),
             Next::Repeat(locals, again) => self.repeat(at, locals, *again),
-            Next::TestGate => self.test_gate(at.node),
+            Next::TestGate(answer) => self.test_gate(at.node, *answer),
             Next::OpenAdHoc => self.open_ad_hoc(),
-            Next::TestAdHoc => self.test_ad_hoc(),
+            Next::TestAdHoc(answer) => self.test_ad_hoc(*answer),
             Next::Nothing => return,
-            Next::Close => return self.close(at.token),
+
             Next::Begin(start) => return self.begin(*start),
             Next::StartBody(trigger) => return self.start_body(at, *trigger),
             Next::Activate(nodes) => return self.activate(nodes),
@@ -184,7 +184,11 @@ impl<'a> Step<'a> {
     fn raise(&mut self, at: At, retry: Next, fault: Box<Fault>) {
         self.note(DiagnosticKind::Faulted, at);
         if self.host.capabilities.has(Capability::Incidents) && self.graph.scope_work.incident.is_some() {
-            self.send_errand(at, Purpose::Incident, retry, Some(Input::Incident(*fault)));
+            let locals = match &retry {
+                Next::EndIteration(_, locals, _) | Next::Repeat(locals, _) => locals.clone(),
+                _ => Object::new(),
+            };
+            self.send_errand(at, Purpose::Incident, retry, Some(Input::Incident(*fault, locals)));
         } else {
             self.fail(fault);
         }

@@ -18,12 +18,10 @@ impl Step<'_> {
     ) -> Result<(), Error> {
         let Some(at) = self.admit(report, Reporter::Ended(report.token))? else { return Ok(()) };
         let Some(token) = self.state.tokens.get(at.token) else { return Ok(()) };
-        let owner = At { token: token.owner, node: at.node };
+        let (owner, locals) = (At { token: token.owner, node: at.node }, locals.unwrap_or_default());
         match &token.role {
-            Role::Working => self.complete_activity(at, outcomes, &report.handle),
-            &Role::Iteration(index) => {
-                self.complete_iteration(at, owner, index, outcomes, locals.unwrap_or_default(), &report.handle)
-            }
+            Role::Working => self.complete_activity(at, outcomes, &report.handle, &locals),
+            &Role::Iteration(index) => self.complete_iteration(at, owner, index, outcomes, locals, &report.handle),
             &Role::Listener(trigger, firings) => self.hear(at, owner.token, trigger, firings, outcomes),
             Role::Errand(errand) => {
                 let answered = match errand.purpose {
@@ -32,7 +30,7 @@ impl Step<'_> {
                     }
                     _ => None,
                 };
-                self.complete_errand(at, owner, answered, outcomes);
+                self.complete_errand(at, owner, answered, outcomes, locals);
             }
             _ => {
                 self.close(at.token);
@@ -76,17 +74,19 @@ impl Step<'_> {
         Ok(())
     }
 
-    fn complete_errand(&mut self, at: At, owner: At, answered: Option<Next>, outcomes: &[&str]) {
+    fn complete_errand(&mut self, at: At, owner: At, answered: Option<Next>, outcomes: &[&str], locals: Object) {
         let Some(Role::Errand(errand)) = self.take(at.token).map(|token| token.role) else { return };
         let mut next = answered.unwrap_or(errand.next);
-        // No variable can mend a missing outcome, so whoever resolves that incident may give one.
-        if let Next::Leave(leaving) = &mut next
-            && errand.purpose == Purpose::Incident
-        {
-            leaving.chosen = None;
-            if !outcomes.is_empty() {
-                leaving.outcomes = outcomes.iter().map(|&outcome| outcome.to_owned()).collect();
+        // No variable can mend what the failed step was reported with, so whoever resolves its incident may.
+        match &mut next {
+            Next::Leave(leaving) if errand.purpose == Purpose::Incident => {
+                leaving.chosen = None;
+                if !outcomes.is_empty() {
+                    leaving.outcomes = outcomes.iter().map(|&outcome| outcome.to_owned()).collect();
+                }
             }
+            Next::EndIteration(_, held, _) | Next::Repeat(held, _) => held.extend(locals),
+            _ => {}
         }
         self.attempt(owner, next);
     }
@@ -102,9 +102,10 @@ impl Step<'_> {
             let name = binding.map_or("", |binding| &binding.binding_ref);
             let message = format!("The work {name:?} was never started for token {} in this state.", report.token);
             let error = Error::new(ErrorCode::UnknownWork, message);
-            return Err(binding
-                .into_iter()
-                .fold(error, |error, it| error.at_element(&it.element_id, self.graph.line_of(it.node))));
+            return Err(match binding {
+                Some(it) => error.at_element(&it.element_id, self.graph.line_of(it.node)),
+                None => error,
+            });
         };
         self.reporter = reporter;
         if let Phase::Failing(fault) = &self.state.phase {

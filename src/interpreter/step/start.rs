@@ -8,6 +8,7 @@ use crate::graph::{Behavior, Graph, NodeId};
 use crate::interpreter::state::{Leaving, Next, Phase};
 use crate::interpreter::{Entry, TokenId};
 use crate::model::{ElementType, ScopeKind};
+use crate::value::Object;
 use crate::{Error, ErrorCode};
 
 impl Step<'_> {
@@ -58,7 +59,7 @@ impl Step<'_> {
             }
         }
         let at = self.visit(node, TokenId::SCOPE);
-        self.log_compensable(node, None, None);
+        self.log_compensable(node, None, None, &Object::new());
         self.map_then(at, Next::Leave(Leaving::default()));
     }
 

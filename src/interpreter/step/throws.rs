@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::escalations::Escalated;
 use super::{At, Attempt, Move, Step};
-use crate::graph::{Effect, Template};
+use crate::graph::{Template, Throw};
 use crate::interpreter::state::{Next, Phase, Purpose};
 use crate::interpreter::{Fault, FaultCode, Reason};
 
@@ -14,8 +14,8 @@ impl Step<'_> {
         let rest = Next::Throw(position.saturating_add(1));
         match self.graph.node(at.node).effects().get(position as usize) {
             None => self.depart(at, &[]),
-            Some(Effect::Send(_)) => self.send_errand(at, Purpose::Send(position), rest, None),
-            Some(Effect::Escalate(code)) => {
+            Some(Throw::Send(_)) => self.send_errand(at, Purpose::Send(position), rest, None),
+            Some(Throw::Escalate(code)) => {
                 let code = self.code(at, code.as_ref())?;
                 match self.escalate(at, code, self.graph.id_of(at.node).into()) {
                     Escalated::Signalled => self.send_errand(at, Purpose::Yield, rest, None),
@@ -25,12 +25,12 @@ impl Step<'_> {
                     Escalated::Settled => {}
                 }
             }
-            Some(Effect::Compensate(compensation)) => self.throw_compensation(at, position, compensation),
-            Some(Effect::Link(catch)) => {
+            Some(Throw::Compensate(compensation)) => self.throw_compensation(at, position, compensation),
+            Some(Throw::Link(catch)) => {
                 self.close(at.token);
                 self.schedule(Move::Enter(*catch));
             }
-            Some(Effect::Error(code)) => {
+            Some(Throw::Error(code)) => {
                 let code = self.code(at, code.as_ref())?.unwrap_or_default();
                 let predicate =
                     if code.is_empty() { "threw an error.".to_owned() } else { format!("threw the error {code:?}.") };
@@ -39,12 +39,12 @@ impl Step<'_> {
                 self.close(at.token);
                 self.throw_error(at, fault);
             }
-            Some(Effect::Cancel) => {
+            Some(Throw::Cancel) => {
                 self.close(at.token);
                 self.clear_scope(Reason::TransactionCancelled, Phase::Cancelling);
                 self.compensate_all(at.node);
             }
-            Some(Effect::Terminate) => {
+            Some(Throw::Terminate) => {
                 self.close(at.token);
                 self.clear_scope(Reason::ScopeTerminated, Phase::Terminated);
             }

@@ -2,7 +2,7 @@
 
 use super::{At, Step};
 use crate::interpreter::state::{Errand, Next, Purpose, Role};
-use crate::interpreter::{Command, Input, Iteration, SchedulingCause, Signal, StartWork};
+use crate::interpreter::{Command, Input, Iteration, SchedulingCause, Signal, StartWork, TokenId};
 
 impl Step<'_> {
     /// Asks for the work that the token's role says it waits for.
@@ -20,6 +20,11 @@ impl Step<'_> {
 
     /// Has `owner` wait for some work, and then take the step `next`.
     pub(super) fn send_errand(&mut self, owner: At, purpose: Purpose, next: Next, input: Option<Input>) {
+        self.open_errand(owner, purpose, next, input);
+    }
+
+    /// Like [`send_errand`](Self::send_errand), and gives the token that waits for the work.
+    pub(super) fn open_errand(&mut self, owner: At, purpose: Purpose, next: Next, input: Option<Input>) -> TokenId {
         let cause = match purpose {
             Purpose::Incident => SchedulingCause::Incident,
             Purpose::AwaitCompensation | Purpose::Release => SchedulingCause::Compensation,
@@ -28,6 +33,7 @@ impl Step<'_> {
         self.has_thrown |= matches!(purpose, Purpose::Send(_));
         let errand = self.open(owner.node, owner.token, Role::Errand(Box::new(Errand { purpose, next })));
         self.start_work(errand, cause, None, input);
+        errand.token
     }
 
     /// Drops the work that this step also cancelled, and puts throws last so that every catch is armed before them.

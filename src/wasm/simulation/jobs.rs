@@ -8,6 +8,9 @@ use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
+/// Up to about this size, variables cost little enough to keep for every job.
+const KEPT_BYTES: usize = 2048;
+
 /// A task, with what decides which handler takes it.
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -59,6 +62,19 @@ impl RawSimulation {
     pub fn job_variables(&mut self) -> Option<String> {
         let job = self.job.filter(|&job| self.simulation.is_open(job))?;
         Some(self.shown.show(self.simulation.instance(job.run).ok()?.variables_at(job.work)))
+    }
+
+    /// For a handler that did not read its variables, but may have kept its job: their JSON if it is small, else empty
+    /// text. `None` means the same as last time.
+    #[wasm_bindgen(js_name = keepJobVariables)]
+    pub fn keep_job_variables(&mut self) -> Option<String> {
+        let job = self.job?;
+        let view = self.simulation.view_of(job);
+        if std::mem::replace(&mut self.kept, view) == view {
+            return None;
+        }
+        let small = self.simulation.instance(job.run).ok()?.small_variables_at(job.work, KEPT_BYTES);
+        Some(small.as_ref().map(write).unwrap_or_default())
     }
 
     #[wasm_bindgen(js_name = failJob)]

@@ -10,10 +10,10 @@ use wasm_bindgen::prelude::*;
 
 use self::shown::Shown;
 use crate::graph::Mode;
-use crate::instance::{Completion, Selector, Tracing};
+use crate::instance::{Completion, Selector, Tracing, WorkId};
 use crate::json::write;
 use crate::limits::VISITS_WITHOUT_WAITING;
-use crate::simulation::{EPOCH, Job, MessageDisposition, Options, Simulation, Start};
+use crate::simulation::{EPOCH, Job, MessageDisposition, Options, RunId, Simulation, Start};
 use crate::time::{Instant, Period};
 use crate::value::{Object, Value};
 use crate::wasm::headroom;
@@ -27,6 +27,8 @@ pub struct RawSimulation {
     /// The job whose handler is running.
     job: Option<Job>,
     shown: Shown,
+    /// The view of the variables that were last kept for a job.
+    kept: Option<(RunId, WorkId, u64)>,
     /// Where the clock is going.
     target: Instant,
 }
@@ -71,10 +73,10 @@ impl RawSimulation {
             Some(json) => Simulation::restore(&model.0, &json, options)?,
             None => Simulation::new(&model.0, options)?,
         };
-        Ok(Self { target: simulation.now(), simulation, job: None, shown: Shown::default() })
+        Ok(Self { target: simulation.now(), simulation, job: None, shown: Shown::default(), kept: None })
     }
 
-    pub fn save(&self) -> String {
+    pub fn save(&self) -> Result<String, Error> {
         self.simulation.save()
     }
 
