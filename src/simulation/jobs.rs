@@ -18,8 +18,8 @@ pub struct Job {
     pub class: u32,
 }
 
-/// The steps that a job gets back if it leaves no more work than it found: one pass of a plain loop.
-const REFUND: u64 = 4 * Budget::VISIT;
+/// One pass of a plain loop. A job gets this back if it leaves no more work than it found.
+const PASS: u64 = 4 * Budget::VISIT;
 
 #[derive(Debug, Default)]
 pub(super) struct Jobs {
@@ -45,12 +45,8 @@ impl Simulation {
     ///
     /// A job takes no time, so all those in a row draw on one budget, and a loop through them gets an incident too.
     pub fn next_job(&mut self) -> Option<Job> {
-        if let Some((job, before)) = self.jobs.in_hand.take()
-            && self.runs.get(job.run).is_ok_and(|instance| instance.work_count() <= before)
-            && self.jobs.refunds < self.options.step_limit / 2
-        {
-            self.jobs.refunds += 1;
-            self.runtime.budget.grant(REFUND);
+        if let Some((job, before)) = self.jobs.in_hand.take() {
+            self.account_for(job, before);
         }
         while let Some(Address { run, work }) = self.jobs.queue.pop_front() {
             let Ok(instance) = self.runs.get(run) else { continue };
@@ -78,6 +74,19 @@ impl Simulation {
         if self.is_open(job) {
             let predicate = format!("failed in its handler. {reason}");
             self.activate(job.run, |activation| activation.hold(job.work, IncidentCode::HandlerFailed, &predicate));
+        }
+    }
+
+    /// Work that piles up costs memory as well as time, so it uses the budget up sooner.
+    fn account_for(&mut self, job: Job, work_before: usize) {
+        match self.runs.get(job.run).map_or(0, |instance| instance.work_count().saturating_sub(work_before)) {
+            0 if self.jobs.refunds < self.options.step_limit / 2 => {
+                self.jobs.refunds += 1;
+                self.runtime.budget.grant(PASS);
+            }
+            more => {
+                self.runtime.budget.spend(more as u64 * PASS);
+            }
         }
     }
 }

@@ -217,6 +217,6 @@ test("a loop through a handler gets an incident, however much each pass does or 
     let calls = 0;
     const { run } = begin(b.bpmn(again, rest), {}, { stepLimit: 1000, handlers: { a: () => void calls++ } });
     assert.equal(run.incidents[0].code, "limit-exceeded");
-    assert.ok(calls < 2000 && run.tasks.length < 3000);
+    assert.ok(calls < 2000 && run.tasks.length < 1000);
   }
 });

@@ -128,7 +128,7 @@ impl Runtime {
     /// Width is not a runaway, so each member brings some steps of its own. Only the widest activity counts, or a
     /// loop around one would never run out.
     fn admit_member(&mut self, index: u32) {
-        const VISITS_PER_MEMBER: u64 = 12;
+        const VISITS_PER_MEMBER: u64 = 16;
         if index >= self.widest {
             self.widest = index + 1;
             self.budget.grant(VISITS_PER_MEMBER * Budget::VISIT);
