@@ -45,7 +45,7 @@ impl Simulation {
     ///
     /// A job takes no time, so all those in a row draw on one budget, and a loop through them gets an incident too.
     pub fn next_job(&mut self) -> Option<Job> {
-        if let Some((job, before)) = self.jobs.in_hand.take() {
+        if let Some((job, before)) = self.jobs.in_hand.take().filter(|&(job, _)| !self.is_open(job)) {
             self.account_for(job, before);
         }
         while let Some(Address { run, work }) = self.jobs.queue.pop_front() {

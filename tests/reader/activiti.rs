@@ -79,7 +79,12 @@ fn a_parameter_that_feel_cannot_express_is_a_defect() {
 fn a_bare_collection_is_a_variable() {
     check(
         "<task id='a'><multiInstanceLoopCharacteristics camunda:collection='xs' camunda:elementVariable='x'/></task>",
-        json!({ "multiInstance": { "collection": { "text": "= xs" }, "itemVariable": "x", "indexVariable": "loopCounter" } }),
+        json!({ "multiInstance": {
+            "collection": { "text": "= xs" },
+            "itemVariable": "x",
+            "indexVariable": "loopCounter",
+            "countVariable": "nrOfInstances",
+        } }),
     );
     let by_reference = |attribute| {
         format!(
@@ -89,7 +94,7 @@ fn a_bare_collection_is_a_variable() {
     };
     check(
         &by_reference("flowable:elementIndexVariable='i'"),
-        json!({ "multiInstance": { "collection": { "text": "= xs" }, "indexVariable": "i" } }),
+        json!({ "multiInstance": { "collection": { "text": "= xs" }, "indexVariable": "i", "countVariable": "nrOfInstances" } }),
     );
     assert_eq!(findings(&read(&process(&by_reference("")))), ["undeclared-loop-data"]);
 }
@@ -132,8 +137,8 @@ fn a_file_is_a_vendors_by_use_and_not_by_declaration() {
 fn a_catcher_maps_the_code_and_the_message() {
     let catcher = "<boundaryEvent id='b'>
         <errorEventDefinition camunda:errorCodeVariable='c' camunda:errorMessageVariable='m'/></boundaryEvent>";
-    let outputs = json!([{ "source": "= code", "target": "c" }, { "source": "= message", "target": "m" }]);
-    check(catcher, json!({ "outputs": outputs }));
+    let sets = json!([{ "source": "= code", "target": "c" }, { "source": "= message", "target": "m" }]);
+    check(catcher, json!({ "sets": sets }));
 
     let thrower = "<endEvent id='t'><errorEventDefinition errorRef='e'/></endEvent>";
     let error = "<error id='e' errorCode='1' camunda:errorMessage='no'/>";
