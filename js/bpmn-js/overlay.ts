@@ -1,0 +1,151 @@
+import type { Simulation } from "../simulation/simulation.js";
+import { type Beat, beatsOf, type RunEvent } from "./beats.js";
+import { envelope, svg, token } from "./figures.js";
+import { Marking } from "./marking.js";
+import type { BusinessObject, Canvas, DiagramElement, ElementRegistry, EventBus } from "./services.js";
+import { type ColoredMark, figuresAt, stateOf } from "./standing.js";
+import { colorOf, STYLES } from "./styles.js";
+import { travel } from "./travel.js";
+
+export interface PlayOptions {
+  /** The milliseconds that a token takes along one flow, by default 600. */
+  duration?: number | undefined;
+}
+
+const LAYER_INDEX = 900;
+/** More figures than this on the move cannot be told apart, and would slow the page. */
+const MOST_TRAVELLERS = 200;
+
+/** The service `tokens` of a bpmn-js viewer. It draws what traces say, and never changes the diagram. */
+export class TokenOverlay {
+  static $inject = ["canvas", "elementRegistry", "eventBus"];
+
+  readonly #canvas: Canvas;
+  readonly #registry: ElementRegistry;
+  readonly #standing = svg("g", { class: "tokenway-layer" });
+  readonly #moving = svg("g", { class: "tokenway-layer tokenway-moving" });
+  #marking = new Marking();
+  #painted: SVGElement[] = [];
+  #animations: Animation[] = [];
+  /** By instance, how much of its trace `follow` has read. */
+  #read = new Map<string, number>();
+  #following = Promise.resolve();
+
+  constructor(canvas: Canvas, registry: ElementRegistry, eventBus: EventBus) {
+    this.#canvas = canvas;
+    this.#registry = registry;
+    canvas.getContainer().append(Object.assign(document.createElement("style"), { textContent: STYLES }));
+    eventBus.on(["import.render.complete", "root.set"], () => {
+      this.#moving.replaceChildren();
+      this.#draw();
+    });
+  }
+
+  /** Animates what a simulation has done since the last call. Calls wait their turn. */
+  follow(simulation: Pick<Simulation, "runs">, options?: PlayOptions): Promise<void> {
+    const traces = simulation.runs.map((run) => {
+      const { id: runId } = run;
+      const events = run.readTrace(this.#read.get(runId) ?? 0).map((event) => ({ ...event, runId }));
+      this.#read.set(runId, run.traceLength);
+      return events;
+    });
+    const marking = this.#marking;
+    this.#following = this.#following.then(async () => {
+      for (const beat of beatsOf(traces.filter((trace) => trace.length > 0))) {
+        if (marking === this.#marking) await this.play(beat, options);
+      }
+    });
+    return this.#following;
+  }
+
+  /** Shows at once where `events` leave the tokens, in place of whatever was shown. With none, it clears the diagram. */
+  show(events: Iterable<RunEvent> = []): void {
+    this.#marking = new Marking();
+    this.#read = new Map();
+    for (const animation of this.#animations) animation.finish();
+    for (const event of events) this.#marking.apply(event);
+    this.#draw();
+  }
+
+  /** Animates one more beat. For a user who prefers reduced motion, its tokens stand at their goal for as long. */
+  async play(beat: Beat, { duration = 600 }: PlayOptions = {}): Promise<void> {
+    const marking = this.#marking;
+    const firstMove = beat.findIndex(({ type }) => type === "flowTaken");
+    const isStill = duration === 0 || matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const departures = isStill || firstMove < 0 ? beat.length : firstMove;
+    for (const event of beat.slice(0, departures)) marking.apply(event);
+    this.#draw();
+
+    const travellers = isStill ? [] : this.#travellersOf(beat);
+    this.#moving.replaceChildren(...travellers.map(({ figure }) => figure));
+    const clock = new Animation(new KeyframeEffect(null, null, duration));
+    clock.play();
+    this.#animations = [clock, ...travellers.map(({ figure, flow }) => travel(figure, flow.waypoints ?? [], duration))];
+    await clock.finished;
+    for (const { figure } of travellers) figure.remove();
+
+    for (const event of beat.slice(departures)) marking.apply(event);
+    this.#draw();
+  }
+
+  /** The tokens of one instance on one flow travel as one, with their number. */
+  #travellersOf(beat: Beat) {
+    const groups = new Map<string, { flow: DiagramElement; runId: string; count: number }>();
+    for (const event of beat) {
+      for (const flow of this.#flowsOf(event)) {
+        const key = `${event.runId}\n${flow.id}`;
+        groups.set(key, { flow, runId: event.runId, count: (groups.get(key)?.count ?? 0) + 1 });
+      }
+    }
+    return [...groups.values()].slice(0, MOST_TRAVELLERS).map(({ flow, runId, count }) => {
+      const color = colorOf(this.#marking.positionOf(runId));
+      return { flow, figure: flow.type === "bpmn:MessageFlow" ? envelope(color) : token(count, color) };
+    });
+  }
+
+  #flowsOf(event: RunEvent): DiagramElement[] {
+    if (event.type !== "flowTaken" && event.type !== "sent") return [];
+    const element = this.#find(event);
+    if (!element || !this.#isInView(element)) return [];
+    return event.type === "sent"
+      ? (element.outgoing ?? []).filter(({ type }) => type === "bpmn:MessageFlow")
+      : [element];
+  }
+
+  #draw(): void {
+    const byElement = new Map<DiagramElement, ColoredMark[]>();
+    for (const mark of this.#marking.marks) {
+      const element = this.#find(mark);
+      if (!element || !this.#isInView(element)) continue;
+      if (!byElement.has(element)) byElement.set(element, []);
+      byElement.get(element)?.push({ ...mark, color: colorOf(this.#marking.positionOf(mark.runId)) });
+    }
+    for (const graphics of this.#painted.splice(0)) delete graphics.dataset.tokenway;
+    for (const [element, marks] of byElement) this.#paint(element, marks);
+    const shapes = [...byElement].filter(([element]) => !element.waypoints);
+    this.#standing.replaceChildren(...shapes.flatMap(([element, marks]) => figuresAt(element, marks)));
+    const layer = this.#canvas.getLayer("tokenway", LAYER_INDEX);
+    if (this.#standing.parentNode !== layer) layer.append(this.#standing, this.#moving);
+  }
+
+  #paint(element: DiagramElement, marks: ColoredMark[]): void {
+    const [graphics, look] = [this.#registry.getGraphics(element.id), stateOf(marks)];
+    if (!graphics || !look) return;
+    graphics.dataset.tokenway = look.state;
+    graphics.style.setProperty("--tokenway-color", look.color);
+    graphics.classList.toggle("tokenway-container", /SubProcess|Transaction/.test(element.type) && !element.collapsed);
+    this.#painted.push(graphics);
+  }
+
+  /** Ids are unique only within a file, and a called process may come from another. */
+  #find({ processId, elementId }: { processId: string; elementId: string }): DiagramElement | undefined {
+    const element = this.#registry.get(elementId);
+    let owner: BusinessObject | undefined = element?.businessObject.$parent;
+    while (owner && owner.$type !== "bpmn:Process") owner = owner.$parent;
+    return owner?.id === processId ? element : undefined;
+  }
+
+  #isInView(element: DiagramElement): boolean {
+    return !element.hidden && this.#canvas.findRoot(element) === this.#canvas.getRootElement();
+  }
+}
