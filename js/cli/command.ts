@@ -7,8 +7,9 @@ export interface Command {
   /** Its first line is the usage. */
   help: string[];
   options: NonNullable<ParseArgsConfig["options"]>;
+  filesAreOptional?: boolean;
   /** Whether it succeeded. */
-  run(files: string[], flags: Flags): boolean;
+  run(files: string[], flags: Flags): boolean | Promise<boolean>;
 }
 
 /** A place in a file. */

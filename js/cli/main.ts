@@ -2,6 +2,7 @@
 
 import { parseArgs } from "node:util";
 import { type Command, Failure, UsageError } from "./command.js";
+import { playgroundCommand } from "./playground.js";
 import { runCommand } from "./run.js";
 import { printError, printJson, printLines } from "./terminal.js";
 import { testCommand } from "./test.js";
@@ -9,18 +10,19 @@ import { testCommand } from "./test.js";
 const COMMANDS = new Map<string, Command>([
   ["run", runCommand],
   ["test", testCommand],
+  ["playground", playgroundCommand],
 ]);
 
 const HELP = [
   "Usage: tokenway COMMAND [OPTIONS]",
   "",
-  ...[...COMMANDS].map(([name, { summary }]) => `  ${name.padEnd(6)}${summary}`),
+  ...[...COMMANDS].map(([name, { summary }]) => `  ${name.padEnd(12)}${summary}`),
   "",
   "Each command takes --help and --json.",
 ];
 
 /** Runs one command line, and gives its exit code: 1 for a failure, and 2 for a mistake in the line itself. */
-export function main([name = "", ...args]: string[]): number {
+export async function main([name = "", ...args]: string[]): Promise<number> {
   // A reader such as `head` may close the pipe early, which is no failure.
   process.stdout.on("error", () => process.exit());
   const command = COMMANDS.get(name);
@@ -31,7 +33,7 @@ export function main([name = "", ...args]: string[]): number {
     return isAsking ? 0 : 2;
   }
   try {
-    return execute(command, args);
+    return await execute(command, args);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     if (args.includes("--json")) printJson({ error: error.data });
@@ -42,14 +44,14 @@ export function main([name = "", ...args]: string[]): number {
   }
 }
 
-function execute(command: Command, args: string[]): number {
+async function execute(command: Command, args: string[]): Promise<number> {
   const { values, positionals } = parse(command, args);
   if (values.help) {
     printLines([...command.help, "  --json              Print the result as JSON"]);
     return 0;
   }
-  if (positionals.length === 0) throw new UsageError("name at least one file.");
-  return command.run(positionals, values) ? 0 : 1;
+  if (positionals.length === 0 && !command.filesAreOptional) throw new UsageError("name at least one file.");
+  return (await command.run(positionals, values)) ? 0 : 1;
 }
 
 function parse(command: Command, args: string[]) {

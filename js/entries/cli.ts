@@ -2,4 +2,4 @@
 import "./load-node.js";
 import { main } from "../cli/main.js";
 
-process.exitCode = main(process.argv.slice(2));
+process.exitCode = await main(process.argv.slice(2));

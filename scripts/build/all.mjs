@@ -1,4 +1,4 @@
-// The whole build, with the set-up that it needs. Each step does nothing when it is up to date.
+// The build of all but the playground, with the set-up that it needs. Each step does nothing when it is up to date.
 
 import { installDependencies } from "../setup/npm.mjs";
 import { buildExamples } from "./examples.mjs";

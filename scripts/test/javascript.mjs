@@ -1,6 +1,7 @@
 // The *.test.mjs files, against the built package.
 
 import { buildAll } from "../build/all.mjs";
+import { buildPlayground } from "../build/playground.mjs";
 import { fail, report, run } from "../commands.mjs";
 import { filesIn } from "../project.mjs";
 import { chromium } from "../setup/browsers.mjs";
@@ -10,6 +11,7 @@ import { wantProgram } from "../setup/system.mjs";
 export async function testJavaScript(paths) {
   const files = paths.flatMap(testsIn);
   await buildAll();
+  await buildPlayground();
   wantProgram(chromium, "the JavaScript tests that open a page");
   report("Testing JavaScript");
   run(process.execPath, ["--test", "--test-reporter=spec", ...files]);

@@ -1,4 +1,4 @@
-// npm run www [-- VITE ARGUMENTS]
+// npm run playground [-- VITE ARGUMENTS]
 
 import { buildAll } from "./build/all.mjs";
 import { npmProgram, run } from "./commands.mjs";

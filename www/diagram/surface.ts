@@ -1,0 +1,162 @@
+// A bpmn-js viewer or modeler, with its view as signals.
+
+import { signal } from "@preact/signals";
+import type BaseViewer from "bpmn-js/lib/BaseViewer.js";
+import type Canvas from "diagram-js/lib/core/Canvas.js";
+import type ElementRegistry from "diagram-js/lib/core/ElementRegistry.js";
+import type { Sheet } from "./atlas.js";
+import { followFingers } from "./touch.js";
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Box extends Point {
+  width: number;
+  height: number;
+}
+
+/** A shape, or a connection, which has waypoints in place of a box. */
+export interface Drawn extends Box {
+  id: string;
+  type: string;
+  hidden?: boolean;
+  collapsed?: boolean;
+  waypoints?: Point[];
+  labelTarget?: Drawn;
+  host?: Drawn;
+  source?: Drawn;
+  incoming?: Drawn[];
+}
+
+/** The renderer writes these into styles, so a change of theme needs no redrawing. */
+export const THEMED = {
+  bpmnRenderer: {
+    defaultFillColor: "var(--shape)",
+    defaultStrokeColor: "var(--line)",
+    defaultLabelColor: "var(--ink)",
+  },
+};
+
+const SCALES = { least: 0.1, legible: 0.62, natural: 1.15, most: 4 };
+/** Room for the controls around the edge, in pixels. */
+const MARGIN = { x: 36, y: 64 };
+
+export class Surface<Viewer extends BaseViewer = BaseViewer> {
+  readonly viewer: Viewer;
+  readonly canvas: Canvas;
+  /** The part of the diagram in view. It is absent while a file loads. */
+  readonly view = signal<(Box & { scale: number }) | undefined>(undefined);
+  readonly #registry: ElementRegistry;
+  #shown = { xml: "", key: "" };
+  #wanted: { xml: string; sheet: Sheet } | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+  /** Until the user moves the view, it is fitted again whenever its room changes. */
+  #isFitted = false;
+
+  constructor(viewer: Viewer) {
+    this.viewer = viewer;
+    this.canvas = viewer.get<Canvas>("canvas");
+    this.#registry = viewer.get<ElementRegistry>("elementRegistry");
+    viewer.on(["canvas.viewbox.changed", "elements.changed"], () => {
+      if (this.view.peek()) this.view.value = { ...this.canvas.viewbox() };
+    });
+    viewer.on("canvas.viewbox.changing", () => {
+      this.#isFitted = false;
+    });
+    // An element that has colours of its own assumes white paper.
+    viewer.on<{ element: { di?: { get(name: string): unknown } }; gfx: SVGElement }>(
+      ["shape.added", "connection.added"],
+      ({ element: { di }, gfx }) => {
+        const names = ["color:background-color", "color:border-color", "bioc:fill", "bioc:stroke"];
+        gfx.classList.toggle(
+          "has-own-colors",
+          names.some((name) => di?.get(name)),
+        );
+      },
+    );
+    followFingers(this.canvas, (factor, centre) => this.zoomBy(factor, centre));
+    new ResizeObserver(() => this.#resized()).observe(this.canvas.getContainer());
+  }
+
+  /** Resolves to what bpmn-js could not read. It does nothing if that is what it already shows. */
+  show(xml: string, sheet: Sheet): Promise<string[]> {
+    const wanted = { xml, sheet };
+    this.#wanted = wanted;
+    const showing = this.#queue.then(() => (this.#wanted === wanted ? this.#import(xml, sheet) : []));
+    this.#queue = showing.catch(() => {});
+    return showing;
+  }
+
+  /** The user's edits have made the text into this, so it needs no loading. */
+  holds(xml: string): void {
+    this.#shown.xml = xml;
+    this.#wanted = undefined;
+  }
+
+  /** An element of the sheet in view. */
+  find(id: string): Drawn | undefined {
+    const element = this.#registry.get(id) as Drawn | undefined;
+    const isInView = element && !element.hidden && this.canvas.findRoot(id) === this.canvas.getRootElement();
+    return isInView && (element.waypoints || element.width) ? element : undefined;
+  }
+
+  /** On a narrow screen a `legible` fit shows the start of the diagram, and not all of it too small to read. */
+  fit(extent: "whole" | "legible" = "whole"): void {
+    const { inner, outer } = this.canvas.viewbox();
+    if (outer.width === 0) return;
+    const palette = this.canvas.getContainer().querySelector(".djs-palette");
+    const left = MARGIN.x + (palette?.clientWidth ? palette.clientWidth + 12 : 0);
+    const room = { width: outer.width - left - MARGIN.x, height: outer.height - 2 * MARGIN.y };
+    const whole = Math.min(SCALES.natural, room.width / inner.width, room.height / inner.height);
+    const scale = Math.max(whole, extent === "legible" && outer.width < 600 ? SCALES.legible : SCALES.least);
+    const [width, height] = [outer.width / scale, outer.height / scale];
+    const x = inner.x - left / scale - Math.max(0, (room.width / scale - inner.width) / 2);
+    this.canvas.viewbox({ x, y: inner.y - (height - inner.height) / 2, width, height });
+    this.#isFitted = true;
+  }
+
+  zoomBy(factor: number, centre?: Point): void {
+    const { width, height } = this.canvas.getSize();
+    const scale = Math.min(SCALES.most, Math.max(SCALES.least, this.canvas.zoom() * factor));
+    this.canvas.zoom(scale, centre ?? { x: width / 2, y: height / 2 });
+  }
+
+  /** Brings an element to the middle, if it is not already in view. */
+  keepInView(id: string): void {
+    const [element, view] = [this.find(id), this.view.peek()];
+    if (!element || !view) return;
+    const box = element.waypoints?.[0] ? { ...element.waypoints[0], width: 0, height: 0 } : element;
+    const shift = (start: number, size: number, viewStart: number, viewSize: number) =>
+      size > viewSize || (start >= viewStart && start + size <= viewStart + viewSize)
+        ? 0
+        : (viewStart + viewSize / 2 - start - size / 2) * view.scale;
+    const [dx, dy] = [shift(box.x, box.width, view.x, view.width), shift(box.y, box.height, view.y, view.height)];
+    if (dx || dy) this.canvas.scroll({ dx, dy });
+  }
+
+  async #import(xml: string, { key, position, rootId, isSubProcess }: Sheet): Promise<string[]> {
+    if (xml === this.#shown.xml && key === this.#shown.key) return [];
+    const isNewFile = xml !== this.#shown.xml;
+    this.view.value = undefined;
+    this.#shown = { xml: "", key: "" };
+    const { warnings } = isNewFile ? await this.viewer.importXML(xml) : { warnings: [] };
+    // Opening another diagram would cost the modeler its undo history.
+    const root = this.canvas.getRootElements().find(({ id }) => id === (isSubProcess ? `${rootId}_plane` : rootId));
+    if (root) this.canvas.setRootElement(root);
+    else await this.viewer.open(this.viewer.getDefinitions().diagrams[position]);
+    this.#shown = { xml, key };
+    this.fit("legible");
+    this.view.value = { ...this.canvas.viewbox() };
+    return warnings.map((warning: string | Error) => (typeof warning === "string" ? warning : warning.message));
+  }
+
+  #resized(): void {
+    if (!this.view.peek() || this.canvas.getSize().width === 0) return;
+    const wasFitted = this.#isFitted;
+    this.canvas.resized();
+    if (wasFitted) this.fit("legible");
+    else this.view.value = { ...this.canvas.viewbox() };
+  }
+}

@@ -1,0 +1,39 @@
+// The projects that this browser keeps. localStorage writes at once, so nothing is lost as the page closes.
+
+import { reasonOf, warn } from "../notices.js";
+import type { Project } from "./project.js";
+
+const PROJECT = "tokenway.project.";
+const CURRENT = "tokenway.current";
+
+export function keep(project: Project): void {
+  try {
+    localStorage.setItem(PROJECT + project.id, JSON.stringify(project));
+    localStorage.setItem(CURRENT, project.id);
+    sessionStorage.setItem(CURRENT, project.id);
+  } catch (error) {
+    const advice = "Download it, or make room by removing models from the gallery.";
+    warn("This browser could not keep your work", `${advice} ${reasonOf(error)}`);
+  }
+}
+
+export function kept(id: string): Project | undefined {
+  const json = localStorage.getItem(PROJECT + id);
+  return json === null ? undefined : (JSON.parse(json) as Project);
+}
+
+/** What this tab last had open, or else any tab. */
+export function lastKept(): Project | undefined {
+  return kept(sessionStorage.getItem(CURRENT) ?? localStorage.getItem(CURRENT) ?? "");
+}
+
+export function ownProjects(): Project[] {
+  return Object.keys(localStorage)
+    .filter((key) => key.startsWith(PROJECT) && !key.startsWith(`${PROJECT}example:`))
+    .flatMap((key) => kept(key.slice(PROJECT.length)) ?? [])
+    .sort((a, b) => a.title.localeCompare(b.title));
+}
+
+export function forget(id: string): void {
+  localStorage.removeItem(PROJECT + id);
+}

@@ -1,0 +1,49 @@
+import type { Json, Scenario, Step } from "tokenway";
+
+export type Variables = Record<string, Json>;
+
+export interface ModelFile {
+  name: string;
+  xml: string;
+}
+
+export type Settings = Pick<Scenario, "sketch" | "now" | "stepLimit">;
+
+/** Everything that the page keeps about one model. It is plain JSON. */
+export interface Project {
+  /** `example:…`, `opened:…` with a digest of the files, or `edited:…`. Only the last kind ever changes its files. */
+  id: string;
+  title: string;
+  /** What to try. */
+  hint?: string | undefined;
+  /** More than one if their processes call each other. */
+  files: ModelFile[];
+  settings: Settings;
+  /** By the id of a process or an element, the variables that it was last given. */
+  inputs: Record<string, Variables>;
+  breakpoints: string[];
+  /** The run on the timeline. */
+  steps: Step[];
+  /** Runs that a branch, a restart or an edit has set aside, newest first. */
+  earlier: Step[][];
+}
+
+/** Enough for thousands of tokens, and reached by an endless loop in a blink. */
+export const STEP_LIMIT = 20_000;
+
+export function newProject(given: Pick<Project, "id" | "title" | "files"> & Partial<Project>): Project {
+  const settings = { stepLimit: STEP_LIMIT, ...given.settings };
+  return { inputs: {}, breakpoints: [], steps: [], earlier: [], ...given, settings };
+}
+
+export function inputsFor({ inputs }: Project, id: string): Variables {
+  return (Object.hasOwn(inputs, id) && inputs[id]) || {};
+}
+
+/** The project with its run moved among the earlier ones. */
+export function withRunSetAside(project: Project): Project {
+  if (project.steps.length === 0) return project;
+  const run = JSON.stringify(project.steps);
+  const others = project.earlier.filter((steps) => JSON.stringify(steps) !== run);
+  return { ...project, steps: [], earlier: [project.steps, ...others] };
+}

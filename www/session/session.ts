@@ -1,0 +1,114 @@
+// One run of a model: scenario steps, what each of them caused, and how far along it the page stands.
+
+import { batch, computed, signal } from "@preact/signals";
+import { type Model, type Simulation, type Step, TokenwayError } from "tokenway";
+import { type Beat, beatsOf, type RunEvent } from "tokenway/bpmn-js";
+import type { Settings } from "../project/project.js";
+import { Replay } from "./replay.js";
+import { NOTHING_YET, type Snapshot, snapshotOf } from "./snapshot.js";
+
+/** Gives steps one at a time. The simulation has taken each before it is asked for the next. */
+export type Plan = (simulation: Simulation) => Iterable<Step>;
+
+export interface Entry {
+  step: Step;
+  /** In the order of the traces. */
+  events: RunEvent[];
+  /** The position on the timeline once all of it has been shown. */
+  end: number;
+}
+
+/** One stop on the timeline. */
+export interface Frame {
+  beat: Beat;
+  /** The steps that have been taken by then. */
+  stepCount: number;
+}
+
+export class Session {
+  readonly entries = signal<Entry[]>([]);
+  readonly frames = signal<Frame[]>([]);
+  /** The frames that have been shown, or have begun to be. */
+  readonly position = signal(0);
+  readonly steps = computed(() => this.entries.value.map(({ step }) => step));
+  /** A step is never half taken: the engine runs until nothing can move, and the animation catches up. */
+  readonly stepCount = computed(() => this.frames.value[this.position.value - 1]?.stepCount ?? 0);
+  readonly entry = computed(() => this.entries.value[this.stepCount.value - 1]);
+  /** The state before and after the current step. */
+  readonly change = computed(() => {
+    const count = this.stepCount.value;
+    return { before: this.#snapshotAfter(Math.max(0, count - 1)), after: this.#snapshotAfter(count) };
+  });
+  readonly snapshot = computed(() => this.change.value.after);
+
+  readonly #replay: Replay;
+  #recent: { step: Step | undefined; count: number; snapshot: Snapshot }[] = [];
+
+  constructor(model: Model, settings: Settings) {
+    this.#replay = new Replay(model, settings);
+  }
+
+  /**
+   * Takes a plan's steps after the current one, in place of those that followed it, and up to the first that the
+   * engine refuses. If it takes none, nothing has changed.
+   */
+  extend(plan: Plan): { taken: number; refusal?: TokenwayError | undefined } {
+    const kept = this.stepCount.peek();
+    const entries = this.entries.peek().slice(0, kept);
+    const frames = this.frames.peek().slice(0, entries.at(-1)?.end ?? 0);
+    let refusal: TokenwayError | undefined;
+    try {
+      const simulation = this.#replay.after(entries.map(({ step }) => step));
+      for (const step of plan(simulation)) {
+        const traces = this.#tracesOf(step, simulation);
+        const beats = traces.length > 0 ? beatsOf(traces) : [[]];
+        frames.push(...beats.map((beat) => ({ beat, stepCount: entries.length + 1 })));
+        entries.push({ step, events: traces.flat(), end: frames.length });
+      }
+    } catch (error) {
+      if (!(error instanceof TokenwayError)) throw error;
+      refusal = error;
+    }
+    if (entries.length > kept) {
+      batch(() => {
+        this.entries.value = entries;
+        this.frames.value = frames;
+      });
+    }
+    return { taken: entries.length - kept, refusal };
+  }
+
+  /** Takes a step, and gives what each instance then did, beginning with the instance that it was for. */
+  #tracesOf(step: Step, simulation: Simulation): RunEvent[][] {
+    const lengths = simulation.runs.map(({ traceLength }) => traceLength);
+    this.#replay.take(step);
+    const subject = step.run ?? this.#replay.lastStarted;
+    return simulation.runs
+      .map((run, index) => {
+        const runId = run.id;
+        return run.readTrace(lengths[index] ?? 0).map((event) => Object.assign(event, { runId }));
+      })
+      .filter((trace) => trace.length > 0)
+      .sort((a, b) => +(b[0]?.runId === subject) - +(a[0]?.runId === subject));
+  }
+
+  /** The last two are remembered, so that playing forward never replays. */
+  #snapshotAfter(count: number): Snapshot {
+    const steps = this.steps.peek().slice(0, count);
+    const step = steps.at(-1);
+    const known = this.#recent.find((it) => it.count === count && it.step === step);
+    const snapshot = known?.snapshot ?? this.#read(steps);
+    this.#recent = [{ step, count, snapshot }, ...this.#recent.filter((it) => it !== known)].slice(0, 2);
+    return snapshot;
+  }
+
+  #read(steps: Step[]): Snapshot {
+    try {
+      return snapshotOf(this.#replay.after(steps));
+    } catch (error) {
+      // A model may be refused before any step. The first step then says why.
+      if (error instanceof TokenwayError && steps.length === 0) return NOTHING_YET;
+      throw error;
+    }
+  }
+}

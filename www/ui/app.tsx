@@ -1,0 +1,47 @@
+import { useSignal } from "@preact/signals";
+import { useEffect, useMemo } from "preact/hooks";
+import { Editor } from "../editor/editor.js";
+import type { ModelFile } from "../project/project.js";
+import type { Workbench } from "../workbench.js";
+import { DIALOGS, type DialogName } from "./dialogs/index.js";
+import { Header } from "./header.js";
+import { listenToPage } from "./page-events.js";
+import { EditPanel } from "./panels/edit-panel.js";
+import { RunPanel } from "./panels/run-panel.js";
+import { Toast } from "./parts/toast.js";
+import { Stage } from "./stage/stage.js";
+import { EditBar, Transport } from "./transport.js";
+
+export function App({ bench }: { bench: Workbench }) {
+  const dialog = useSignal<DialogName | undefined>(undefined);
+  const isDragging = useSignal(false);
+  const show = (name?: DialogName) => {
+    dialog.value = name;
+  };
+  const editor = useMemo(() => {
+    const onEdit = (xml: string) => {
+      const position = bench.navigation.sheet.peek()?.file ?? 0;
+      bench.editFile(position, { ...(bench.files.peek()[position] as ModelFile), xml });
+    };
+    return new Editor(onEdit);
+  }, [bench]);
+  useEffect(() => listenToPage(bench, isDragging, show), [bench]);
+
+  const isEditing = bench.mode.value === "edit";
+  const OpenDialog = dialog.value && DIALOGS[dialog.value];
+  return (
+    <div class="app">
+      <Header bench={bench} show={show} />
+      <main class="workspace">
+        <Stage bench={bench} editor={editor} />
+        {isEditing ? <EditBar bench={bench} editor={editor} /> : <Transport bench={bench} show={show} />}
+        <section class="panel" aria-label="Inspector">
+          {isEditing ? <EditPanel bench={bench} editor={editor} /> : <RunPanel bench={bench} />}
+        </section>
+        {!OpenDialog && <Toast />}
+      </main>
+      {OpenDialog && <OpenDialog bench={bench} close={() => show()} />}
+      {isDragging.value && <div class="drop-target">Drop a model or a scenario</div>}
+    </div>
+  );
+}

@@ -1,0 +1,65 @@
+import { download } from "../project/download.js";
+import type { Workbench } from "../workbench.js";
+import type { DialogName } from "./dialogs/index.js";
+import { Button } from "./parts/button.js";
+import { Icon } from "./parts/icon.js";
+import { switchTheme, theme } from "./theme.js";
+
+export function Header({ bench, show }: { bench: Workbench; show(name: DialogName): void }) {
+  const { mode, player } = bench;
+  const { title, files } = bench.project.value;
+  const edit = () => {
+    player.pause();
+    mode.value = "edit";
+  };
+  const save = () => {
+    for (const { name, xml } of files) download(name, xml);
+  };
+  return (
+    <header class="header">
+      <h1 class="brand">
+        <img src="icon.svg" alt="" width={26} height={26} />
+        <span>Tokenway</span>
+      </h1>
+      <button
+        type="button"
+        class="button quiet title"
+        aria-label={`${title}: open the gallery`}
+        onClick={() => show("gallery")}
+      >
+        <Icon name="gallery" />
+        <span>{title}</span>
+        <Icon name="down" />
+      </button>
+      <fieldset class="segments" aria-label="Mode">
+        <Button isPressed={mode.value === "run"} onClick={() => (mode.value = "run")}>
+          Run
+        </Button>
+        <Button isPressed={mode.value === "edit"} onClick={edit}>
+          Edit
+        </Button>
+      </fieldset>
+      <div class="actions">
+        <Button class="quiet" icon="open" onClick={() => show("open")}>
+          Open
+        </Button>
+        <Button class="quiet" icon="download" onClick={save}>
+          Download
+        </Button>
+        <Button class="quiet" icon="link" onClick={() => show("share")}>
+          Share
+        </Button>
+        <Button class="quiet" icon="scenario" onClick={() => show("scenario")}>
+          Scenario
+        </Button>
+        <Button
+          class="quiet"
+          icon="theme"
+          label="Dark theme"
+          isPressed={theme.value === "dark"}
+          onClick={switchTheme}
+        />
+      </div>
+    </header>
+  );
+}

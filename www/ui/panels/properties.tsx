@@ -1,0 +1,126 @@
+import { useSignal } from "@preact/signals";
+import type { Entry } from "../../diagram/atlas.js";
+import type { Editor } from "../../editor/editor.js";
+import { fieldsOf } from "../../editor/fields.js";
+import type { Subject } from "../../editor/moddle.js";
+import { spelledOut } from "../../words.js";
+import type { Workbench } from "../../workbench.js";
+import { Button } from "../parts/button.js";
+import { Select, TextInput } from "../parts/inputs.js";
+import { Empty } from "../parts/lists.js";
+import { findingsInView } from "../stage/finding-pins.js";
+import { FindingText } from "./findings.js";
+
+const FOLLOWERS = {
+  Task: "bpmn:Task",
+  Gateway: "bpmn:ExclusiveGateway",
+  Event: "bpmn:IntermediateThrowEvent",
+  End: "bpmn:EndEvent",
+};
+
+const choicesOf = (entries: Entry[]) =>
+  entries.map(({ id, name, isNode }): [string, string] => [id, isNode ? name : `Flow: ${name}`]);
+
+export function Properties({ bench, editor }: { bench: Workbench; editor: Editor }) {
+  const subject = editor.subject.value;
+  const sheet = bench.navigation.sheet.value;
+  const entries = [...(sheet?.entries.values() ?? [])];
+  const id = subject?.node.id ?? "";
+  const isListed = sheet?.entries.has(id);
+  return (
+    <>
+      <Select
+        label="Element"
+        value={id}
+        choices={[[isListed ? "" : id, isListed || !id ? "None" : id], ...choicesOf(entries)]}
+        onChoose={(chosen) => editor.select(chosen)}
+      />
+      {subject ? (
+        <div key={id} class="stack">
+          <p class="muted">
+            {spelledOut(subject.node.$type.replace("bpmn:", ""))} <code>{id}</code>
+          </p>
+          {findingsInView(bench)
+            .get(id)
+            ?.map((finding) => (
+              <FindingText key={finding.message} finding={finding} />
+            ))}
+          {fieldsOf(subject).map(({ label, value, choices, set, example, isCode }) =>
+            choices ? (
+              <Select key={label} label={label} value={value} choices={Object.entries(choices)} onChoose={set} />
+            ) : (
+              <TextInput key={label} label={label} value={value} example={example} isCode={isCode} onCommit={set} />
+            ),
+          )}
+          <Structure editor={editor} subject={subject} entries={entries} />
+        </div>
+      ) : (
+        <Empty icon="decision" title="Select an element">
+          Its conditions, timers and loop settings appear here. Drag new elements in from the palette.
+        </Empty>
+      )}
+    </>
+  );
+}
+
+function Structure({ editor, subject, entries }: { editor: Editor; subject: Subject; entries: Entry[] }) {
+  const [target, type] = [useSignal(""), useSignal("")];
+  const is = (type: string) => subject.node.$instanceOf(`bpmn:${type}`);
+  const targets = entries.filter(
+    ({ id, isNode }) => isNode && editor.surface.find(id) && editor.canConnect(subject, id),
+  );
+  const targetId = (targets.find(({ id }) => id === target.value) ?? targets[0])?.id;
+  const types = is("FlowNode") ? editor.replacementsOf(subject) : {};
+  const typeId = type.value in types ? type.value : Object.keys(types)[0];
+  return (
+    <div class="stack structure">
+      {is("FlowNode") && !is("EndEvent") && (
+        <fieldset class="wrap">
+          <legend>Add after it</legend>
+          {Object.entries(FOLLOWERS).map(([name, type]) => (
+            <Button
+              key={name}
+              class="small"
+              label={`Add ${name.toLowerCase()}`}
+              onClick={() => editor.append(subject, type)}
+            >
+              {name}
+            </Button>
+          ))}
+        </fieldset>
+      )}
+      {is("FlowNode") && targetId && (
+        <div class="row">
+          <Select
+            label="Connect it to"
+            value={targetId}
+            choices={choicesOf(targets)}
+            onChoose={(id) => (target.value = id)}
+          />
+          <Button onClick={() => editor.connect(subject, targetId)}>Connect</Button>
+        </div>
+      )}
+      {typeId && (
+        <div class="row">
+          <Select
+            label="Change its type to"
+            value={typeId}
+            choices={Object.entries(types).map(([id, { label }]) => [id, label])}
+            onChoose={(id) => (type.value = id)}
+          />
+          <Button onClick={() => types[typeId]?.action()}>Change</Button>
+        </div>
+      )}
+      <div class="wrap">
+        {is("Activity") && (
+          <Button class="small" icon="timer" onClick={() => editor.attachTimer(subject)}>
+            Attach a timer
+          </Button>
+        )}
+        <Button class="small danger" icon="remove" onClick={() => subject.modeling.removeElements([subject.element])}>
+          Delete
+        </Button>
+      </div>
+    </div>
+  );
+}

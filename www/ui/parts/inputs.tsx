@@ -1,0 +1,119 @@
+import { useSignal } from "@preact/signals";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import type { Variables } from "../../project/project.js";
+
+interface SelectProps {
+  label: string;
+  /** The label is read out, but not shown. */
+  isBare?: boolean;
+  value: string;
+  choices: [value: string, label: string][];
+  onChoose(value: string): void;
+}
+
+export function Select({ label, isBare, value, choices, onChoose }: SelectProps) {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id} class={isBare ? "unseen" : ""}>
+        {label}
+      </label>
+      <select id={id} value={value} onChange={({ currentTarget }) => onChoose(currentTarget.value)}>
+        {choices.map(([key, text]) => (
+          <option key={key} value={key}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+interface TextProps {
+  label: string;
+  isBare?: boolean;
+  isCode?: boolean | undefined;
+  value: string;
+  example?: string | undefined;
+  suggestions?: string[];
+  /** Called on Enter and on leaving the field. */
+  onCommit(value: string, input: HTMLInputElement): void;
+}
+
+/** What is being typed survives a redraw, and gives way only to a new `value`. */
+export function TextInput({ label, isBare, isCode, value, example, suggestions, onCommit }: TextProps) {
+  const [input, id] = [useRef<HTMLInputElement>(null), useId()];
+  useLayoutEffect(() => {
+    if (!input.current) return;
+    input.current.value = value;
+    input.current.setCustomValidity("");
+  }, [value]);
+  return (
+    <div class="field">
+      <label for={id} class={isBare ? "unseen" : ""}>
+        {label}
+      </label>
+      <input
+        ref={input}
+        id={id}
+        class={isCode ? "code" : ""}
+        placeholder={example}
+        list={`${id}-list`}
+        autocomplete="off"
+        autocapitalize="off"
+        spellcheck={false}
+        onInput={({ currentTarget }) => currentTarget.setCustomValidity("")}
+        onChange={({ currentTarget }) => onCommit(currentTarget.value, currentTarget)}
+      />
+      <datalist id={`${id}-list`}>
+        {suggestions?.map((text) => (
+          <option key={text} value={text} />
+        ))}
+      </datalist>
+    </div>
+  );
+}
+
+/** A field for variables as JSON. `read` gives them, or shows why it cannot. */
+export function useVariables(initial: Variables) {
+  const lines = Object.entries(initial).map(([name, value]) => `  ${JSON.stringify(name)}: ${JSON.stringify(value)}`);
+  const text = useSignal(lines.length > 0 ? `{\n${lines.join(",\n")}\n}` : "");
+  const [problem, id] = [useSignal(""), useId()];
+
+  function read(): Variables | undefined {
+    try {
+      const value: unknown = JSON.parse(text.value.trim() || "{}");
+      if (typeof value === "object" && value !== null && !Array.isArray(value)) return value as Variables;
+      problem.value = 'Variables are an object, such as {"approved": true}.';
+    } catch (error) {
+      problem.value = `This is not JSON. ${(error as Error).message}`;
+    }
+    return undefined;
+  }
+
+  const field = (
+    <div class="field">
+      <label for={id}>Variables</label>
+      <textarea
+        id={id}
+        class="code"
+        rows={Math.min(8, Math.max(2, text.value.split("\n").length))}
+        placeholder='{ "name": "value" }'
+        spellcheck={false}
+        autocapitalize="off"
+        aria-invalid={problem.value !== ""}
+        value={text.value}
+        onInput={({ currentTarget }) => {
+          text.value = currentTarget.value;
+          problem.value = "";
+        }}
+      />
+      {problem.value && (
+        <p class="problem-text" role="alert">
+          {problem.value}
+        </p>
+      )}
+    </div>
+  );
+  return { field, read };
+}

@@ -1,0 +1,25 @@
+import type { Atlas, Place } from "../../diagram/atlas.js";
+import { clockTime } from "../../words.js";
+
+/** Text of the engine's, with what it puts in backticks set as code. */
+export function Prose({ text }: { text: string }) {
+  return <>{text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>;
+}
+
+interface About extends Place {
+  dueAt?: number;
+  arrived?: string[];
+  missing?: string[];
+  waitingFor?: string[];
+}
+
+/** A sentence about a wait, with the diagram's labels in place of ids, and the clock's form of a time. */
+export function Sentence({ atlas, about, text }: { atlas: Atlas; about: About; text: string }) {
+  const { processId, elementId, dueAt, arrived = [], missing = [], waitingFor = [] } = about;
+  // Each only once, since a message may have the same name as an element's id.
+  const ids = new Set([elementId, ...arrived, ...missing, ...waitingFor]);
+  const named = text.replace(/"([^"]+)"/g, (quoted, id) =>
+    ids.delete(id) ? `“${atlas.mentionOf({ processId, elementId: id })}”` : quoted,
+  );
+  return <Prose text={dueAt === undefined ? named : named.replace(/\S+Z(?=\.$)/, clockTime(dueAt))} />;
+}

@@ -1,0 +1,161 @@
+// The state of the page: the open project, and all that follows from it.
+
+import { batch, computed, effect, signal } from "@preact/signals";
+import NavigatedViewer from "bpmn-js/lib/NavigatedViewer.js";
+import { load, type Step, type TokenwayError } from "tokenway";
+import { type TokenOverlay, tokensModule } from "tokenway/bpmn-js";
+import { Atlas } from "./diagram/atlas.js";
+import { Surface, THEMED } from "./diagram/surface.js";
+import { Navigation } from "./navigation.js";
+import { warn } from "./notices.js";
+import { keep } from "./project/library.js";
+import {
+  inputsFor,
+  type ModelFile,
+  type Project,
+  type Settings,
+  type Variables,
+  withRunSetAside,
+} from "./project/project.js";
+import { type Autopilot, proposal } from "./session/autopilot.js";
+import { offersOf } from "./session/offers.js";
+import { openingOf, outlineOf, type Start } from "./session/outline.js";
+import { carrying, just } from "./session/plans.js";
+import { Player } from "./session/player.js";
+import { type Plan, Session } from "./session/session.js";
+
+export class Workbench {
+  readonly project;
+  readonly mode = signal<"run" | "edit">("run");
+  readonly autopilot = signal<Autopilot>("services");
+
+  readonly files = computed(() => this.project.value.files);
+  readonly model = computed(() => load(this.files.value.map(({ xml }) => xml)));
+  readonly atlas = computed(() => new Atlas(this.files.value));
+  readonly outline = computed(() => outlineOf(this.model.value));
+
+  readonly session;
+  readonly snapshot = computed(() => this.session.value.snapshot.value);
+  readonly offers = computed(() => this.snapshot.value.runs.flatMap((run, _, all) => offersOf(run, all.length === 1)));
+
+  readonly surface = new Surface(new NavigatedViewer({ ...THEMED, additionalModules: [tokensModule] }));
+  readonly navigation = new Navigation(this.atlas);
+  readonly player = new Player(this.surface.viewer.get<TokenOverlay>("tokens"), {
+    session: () => this.session.peek(),
+    propose: (insistently) => this.#propose(insistently),
+    extend: (plan) => this.#extend(plan),
+    isBreakpoint: (id) => this.project.peek().breakpoints.includes(id),
+    watch: (beat) => this.surface.keepInView(beat.findLast(({ type }) => type === "entered")?.elementId ?? ""),
+  });
+
+  constructor(project: Project) {
+    this.project = signal(project);
+    this.session = signal(new Session(this.model.value, project.settings));
+    this.open(project);
+    effect(() => keep(this.project.value));
+  }
+
+  /** Shows a project where its run had come to. */
+  open(project: Project): void {
+    batch(() => {
+      this.navigation.reset();
+      this.#begin(project, "end");
+    });
+  }
+
+  /** An example or an opened file is kept as it was, and the edits go to a copy. */
+  editFile(position: number, file: ModelFile): void {
+    const project = withRunSetAside(this.project.peek());
+    const id = `edited:${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
+    const copy = project.id.startsWith("edited:") ? {} : { id, title: `${project.title} (edited)`, hint: undefined };
+    this.#begin({ ...project, ...copy, files: project.files.with(position, file) });
+  }
+
+  /** Sets the run aside, and puts another on the timeline, or none. */
+  restart(steps: Step[] = [], settings: Settings = {}): void {
+    const project = withRunSetAside(this.project.peek());
+    const earlier = project.earlier.filter((run) => run !== steps);
+    this.#begin({ ...project, steps, earlier, settings: { ...project.settings, ...settings } });
+  }
+
+  /** Play, which after the end of a run begins another. */
+  play(): void {
+    const { position, frames, snapshot } = this.session.peek();
+    const { runs } = snapshot.peek();
+    const isOver = runs.length > 0 && runs.every(({ status, stuck }) => status !== "running" || stuck);
+    if (isOver && position.peek() === frames.peek().length) this.restart();
+    this.mode.value = "run";
+    this.player.play();
+  }
+
+  start({ step, processId }: Start): void {
+    const isFirst = this.snapshot.peek().runs.length === 0;
+    if (this.player.act(just(carrying(step, this.inputsFor(processId)))) && isFirst) this.player.play();
+  }
+
+  inputsFor(id: string): Variables {
+    return inputsFor(this.project.value, id);
+  }
+
+  remember(id: string, variables: Variables): void {
+    this.update({ inputs: { ...this.project.peek().inputs, [id]: variables } });
+  }
+
+  toggleBreakpoint(id: string): void {
+    const { breakpoints } = this.project.peek();
+    this.update({
+      breakpoints: breakpoints.includes(id) ? breakpoints.filter((it) => it !== id) : [...breakpoints, id],
+    });
+  }
+
+  update(changes: Partial<Project>): void {
+    this.project.value = { ...this.project.peek(), ...changes };
+  }
+
+  #begin(project: Project, at: "start" | "end" = "start"): void {
+    batch(() => {
+      this.project.value = project;
+      const session = new Session(this.model.peek(), project.settings);
+      const { taken, refusal } = session.extend(() => project.steps);
+      if (refusal && project.steps.length > 0) {
+        warn(`Step ${taken + 1} of ${project.steps.length} does not fit this model`, refusal.message);
+        this.project.value = { ...withRunSetAside(project), steps: session.steps.peek() };
+      }
+      this.session.value = session;
+      this.player.seek(at === "end" ? session.frames.peek().length : 0);
+    });
+  }
+
+  #propose(insistently: boolean): Plan | undefined {
+    const { steps, snapshot } = this.session.peek();
+    if (snapshot.peek().runs.length > 0) {
+      const autopilot = insistently ? "everything" : this.autopilot.peek();
+      return proposal(autopilot, this.offers.peek(), steps.peek(), (id) => this.inputsFor(id));
+    }
+    const starts = openingOf(this.outline.peek());
+    if (starts.length === 0) warn("There is nothing to run yet", "Draw a start event and a task, and play again.");
+    return just(...starts.map(({ step, processId }) => carrying(step, this.inputsFor(processId))));
+  }
+
+  #extend(plan: Plan): boolean {
+    const session = this.session.peek();
+    const isBranching = session.stepCount.peek() < session.steps.peek().length;
+    const { taken, refusal } = session.extend(plan);
+    // One of a crowd of tasks may cancel the rest, which is no failure.
+    if (refusal && (taken === 0 || refusal.code !== "not-found")) this.#explain(refusal);
+    if (taken === 0) return false;
+    const project = this.project.peek();
+    this.project.value = { ...(isBranching ? withRunSetAside(project) : project), steps: session.steps.peek() };
+    return true;
+  }
+
+  #explain({ code, message }: TokenwayError): void {
+    const run = () => {
+      this.restart([], { sketch: true });
+      this.play();
+    };
+    const sketch = this.project.peek().settings.sketch ? undefined : { label: "Play it as a sketch", run };
+    if (code === "invalid-model") warn("The model cannot run as it stands", message, sketch);
+    else warn("That could not be done", message);
+  }
+}
