@@ -1,0 +1,66 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { needsChromium } from "../support/browser.mjs";
+import { visit } from "./page.mjs";
+
+test("an edited variable is marked, and decides the next gateway", needsChromium, async (t) => {
+  const ui = await visit(t);
+  await ui.press("Play");
+  await ui.shows("payment", "active");
+  await ui.tab("Variables");
+  await ui.enter("amount", "90");
+  await ui.sees("was 640");
+  assert.deepEqual(await ui.panel.locator(".changed > code").allTextContents(), ["amount"]);
+
+  await ui.act("Send Await payment");
+  await ui.shows("shipped", "passed");
+  assert.equal(await ui.stateOf("inspect"), null);
+});
+
+test("a called process has variables of its own, which an edit keeps apart", needsChromium, async (t) => {
+  const ui = await visit(t);
+  await ui.example("Subprocess and call");
+  await ui.press("Play");
+  await ui.sees("Call references");
+  await ui.tab("Variables");
+  const scopeOf = (name) => ui.panel.getByRole("region", { name: `Variables of ${name}` });
+  const [outer, inner] = [scopeOf("Onboarding"), scopeOf("Background check")];
+  assert.equal(await ui.field("verified", inner).inputValue(), "true");
+  assert.equal(await ui.field("verified", outer).count(), 0);
+
+  await ui.enter("employee", '"Grace"', inner);
+  await ui.sees('was "Ada"', inner);
+  assert.equal(await ui.field("employee", outer).inputValue(), '"Ada"');
+});
+
+test("a deadlock is explained in plain words, and the trace leads back to each step", needsChromium, async (t) => {
+  const ui = await visit(t);
+  await ui.example("A model that deadlocks");
+  await ui.press("Play");
+  await ui.act("Stuck: why Ready waits");
+  await ui.sees("no token can ever arrive on “Proofread → Ready”", ui.card);
+
+  await ui.tab("Trace");
+  const steps = ["Complete “Legal review”", "Complete “Edit text”", "Start “Publishing”"];
+  assert.deepEqual(await ui.panel.locator("h3 button").allTextContents(), steps);
+  assert.match(await ui.panel.locator(".events").first().innerText(), /Queued\s+Ready$/);
+  await ui.press(steps[2]);
+  await ui.shows("edit", "active");
+});
+
+test("the port view shows a step's event, continuation and commands", needsChromium, async (t) => {
+  const ui = await visit(t);
+  await ui.press("Play");
+  await ui.act("Send Await payment");
+  await ui.shows("inspect", "active");
+  await ui.tab("Port");
+
+  const [event, continuation, ...commands] = (await ui.panel.locator("pre").allTextContents()).map(JSON.parse);
+  assert.deepEqual([event.type, event.bindingRef], ["onWorkCompleted", "payment"]);
+  assert.deepEqual(continuation, { type: "defer" });
+  assert.deepEqual(commands.map(({ type, elementId }) => `${type} ${elementId}`).sort(), [
+    "cancelWorkSubtree oneDay",
+    "cancelWorkSubtree threeDays",
+    "startWork inspect",
+  ]);
+});

@@ -1,0 +1,99 @@
+// The playground and the overlay, as someone who installed the package has them.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { copyFileSync, writeFileSync } from "node:fs";
+import { request } from "node:http";
+import { join } from "node:path";
+import { after, before, describe, test } from "node:test";
+import * as vite from "vite";
+import { inProject, root } from "../../scripts/project.mjs";
+import { consumerOf, output, temporaryFolder } from "../package/install.mjs";
+import * as b from "../support/bpmn.mjs";
+import { needsChromium, openPage, serve } from "../support/browser.mjs";
+import { startServer, visit } from "./page.mjs";
+
+const modelWith = (id) => b.bpmn(b.path(b.start(), b.element("userTask", id), b.end()));
+
+describe("installed from a tarball", () => {
+  let consumer, cli, server;
+  before(async () => {
+    const folder = temporaryFolder();
+    const [{ filename }] = JSON.parse(output(root, "npm", ["pack", "--json", "--pack-destination", folder]));
+    consumer = consumerOf(join(folder, filename));
+    cli = join(consumer, "node_modules/.bin/tokenway");
+    writeFileSync(join(consumer, "mine.bpmn"), modelWith("first"));
+    server = await startServer(["mine.bpmn"], { cli, cwd: consumer });
+  });
+  after(() => server.stop());
+
+  /** Unlike `fetch`, this sends the path and the headers as they are given. */
+  async function statusOf(path, options) {
+    const [response] = await once(request(server.url, { path, agent: false, ...options }).end(), "response");
+    return response.resume().statusCode;
+  }
+
+  test("tokenway playground opens the file, and a reload shows what was saved since", needsChromium, async (t) => {
+    const ui = await visit(t, { url: server.url });
+    await ui.press("Play");
+    await ui.shows("first", "active");
+    await ui.page.reload();
+    await ui.shows("first", "active");
+
+    writeFileSync(join(consumer, "mine.bpmn"), modelWith("second"));
+    await ui.page.reload();
+    await ui.shape("second").waitFor();
+  });
+
+  test("it serves its own page on loopback, and nothing else from the disk", async () => {
+    assert.match(server.url, /^http:\/\/127\.0\.0\.1:\d+\/$/);
+    assert.equal(await statusOf("/"), 200);
+    const elsewhere = [
+      "/mine.bpmn",
+      "/package.json",
+      "/../cli.js",
+      "/assets/../../cli.js",
+      "/%2e%2e/cli.js",
+      "/assets",
+    ];
+    for (const path of [...elsewhere, join(consumer, "mine.bpmn")]) assert.equal(await statusOf(path), 404, path);
+    assert.equal(await statusOf("/opened.json", { method: "PUT" }), 405);
+    assert.equal(await statusOf("/opened.json", { headers: { host: "other.test" } }), 403);
+  });
+
+  test("the licences of what the page bundles come with it", async () => {
+    const text = await (await fetch(`${server.url}licenses.txt`)).text();
+    for (const name of ["bpmn-js", "bpmn-auto-layout", "bpmn-font", "preact"])
+      assert.ok(text.includes(`## ${name} - `), name);
+  });
+
+  test("a broken file, a bad port and a port in use are refused with the reason", () => {
+    const playground =
+      (...args) =>
+      () =>
+        output(consumer, process.execPath, [cli, "playground", ...args]);
+    writeFileSync(join(consumer, "broken.bpmn"), "<a>\n<b></a>");
+    assert.throws(playground("broken.bpmn"), /broken\.bpmn:2:\d+: error/);
+    assert.throws(playground("--port", "http"), /--port must be a number/);
+    assert.throws(playground("--port", new URL(server.url).port), /cannot be used \(EADDRINUSE\)/);
+  });
+
+  test("tokenway/bpmn-js shows a simulation in a viewer of the user's own", needsChromium, async (t) => {
+    copyFileSync(inProject("tests/playground/own-viewer.js"), join(consumer, "own-viewer.js"));
+    copyFileSync(inProject("www/examples/deadlock.bpmn"), join(consumer, "model.bpmn"));
+    writeFileSync(
+      join(consumer, "index.html"),
+      '<body style="height: 600px"><script type="module" src="own-viewer.js"></script>',
+    );
+    await vite.build({
+      root: consumer,
+      logLevel: "error",
+      resolve: { alias: { "bpmn-js": inProject("node_modules/bpmn-js") } },
+    });
+    const page = await openPage(t, `${await serve(t, join(consumer, "dist"))}index.html`);
+
+    await page.locator('.tokenway-token[data-at="legal"]').waitFor();
+    assert.equal(await page.locator('[data-element-id="kind_legal"]').getAttribute("data-tokenway"), "passed");
+    assert.equal(await page.locator(".tokenway-token").count(), 1);
+  });
+});
