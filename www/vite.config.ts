@@ -26,6 +26,8 @@ export default defineConfig({
   server: { host: "127.0.0.1" },
   plugins: [remainingLicences],
   worker: { format: "es" },
+  // Found only when the worker first runs, it would make the dev server reload the page in the middle of a layout.
+  optimizeDeps: { include: ["bpmn-auto-layout"] },
   build: {
     outDir: "../pkg/dist/playground",
     emptyOutDir: true,

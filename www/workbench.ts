@@ -1,11 +1,11 @@
 // The state of the page: the open project, and all that follows from it.
 
 import { batch, computed, effect, signal } from "@preact/signals";
-import NavigatedViewer from "bpmn-js/lib/NavigatedViewer.js";
 import { load, type Step, type TokenwayError } from "tokenway";
-import { type TokenOverlay, tokensModule } from "tokenway/bpmn-js";
+import type { TokenOverlay } from "tokenway/bpmn-js";
 import { Atlas } from "./diagram/atlas.js";
-import { Surface, THEMED } from "./diagram/surface.js";
+import { Surface } from "./diagram/surface.js";
+import { createViewer } from "./diagram/viewer.js";
 import { Navigation } from "./navigation.js";
 import { warn } from "./notices.js";
 import { keep } from "./project/library.js";
@@ -24,13 +24,15 @@ import { carrying, just } from "./session/plans.js";
 import { Player } from "./session/player.js";
 import { type Plan, Session } from "./session/session.js";
 
+const modelOf = (files: ModelFile[]) => load(files.map(({ xml }) => xml));
+
 export class Workbench {
   readonly project;
   readonly mode = signal<"run" | "edit">("run");
   readonly autopilot = signal<Autopilot>("services");
 
   readonly files = computed(() => this.project.value.files);
-  readonly model = computed(() => load(this.files.value.map(({ xml }) => xml)));
+  readonly model = computed(() => modelOf(this.files.value));
   readonly atlas = computed(() => new Atlas(this.files.value));
   readonly outline = computed(() => outlineOf(this.model.value));
 
@@ -38,14 +40,15 @@ export class Workbench {
   readonly snapshot = computed(() => this.session.value.snapshot.value);
   readonly offers = computed(() => this.snapshot.value.runs.flatMap((run, _, all) => offersOf(run, all.length === 1)));
 
-  readonly surface = new Surface(new NavigatedViewer({ ...THEMED, additionalModules: [tokensModule] }));
+  readonly surface = new Surface(createViewer());
   readonly navigation = new Navigation(this.atlas);
   readonly player = new Player(this.surface.viewer.get<TokenOverlay>("tokens"), {
     session: () => this.session.peek(),
     propose: (insistently) => this.#propose(insistently),
     extend: (plan) => this.#extend(plan),
     isBreakpoint: (id) => this.project.peek().breakpoints.includes(id),
-    watch: (beat) => this.surface.keepInView(beat.findLast(({ type }) => type === "entered")?.elementId ?? ""),
+    watch: (beat) =>
+      this.surface.keepInView(beat.findLast(({ type }) => type === "entered" || type === "queued")?.elementId ?? ""),
   });
 
   constructor(project: Project) {
@@ -113,6 +116,8 @@ export class Workbench {
   }
 
   #begin(project: Project, at: "start" | "end" = "start"): void {
+    // Files that cannot be read must not replace those that can.
+    if (project.files !== this.files.peek()) modelOf(project.files);
     batch(() => {
       this.project.value = project;
       const session = new Session(this.model.peek(), project.settings);

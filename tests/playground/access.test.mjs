@@ -103,6 +103,24 @@ test("with reduced motion, tokens arrive without travelling", needsChromium, asy
   );
 });
 
+test("on a phone the view follows the tokens, and a finger moves it", needsChromium, async (t) => {
+  const ui = await visit(t, { viewport: { width: 390, height: 844 }, hasTouch: true });
+  const leftOf = async (id) => (await ui.shape(id).boundingBox()).x;
+  assert.ok((await leftOf("inspect")) > 390);
+  await ui.press("Play");
+  await ui.act("Send Await payment");
+  await ui.shows("inspect", "active");
+  const before = await leftOf("inspect");
+  assert.ok(before > 0 && before < 390);
+
+  const browser = await ui.page.context().newCDPSession(ui.page);
+  const touch = (type, ...touchPoints) => browser.send("Input.dispatchTouchEvent", { type, touchPoints });
+  await touch("touchStart", { x: 300, y: 440 });
+  await touch("touchMove", { x: 200, y: 440 });
+  await touch("touchEnd");
+  assert.equal(Math.round(before - (await leftOf("inspect"))), 100);
+});
+
 test("the theme reaches the diagram, and is remembered", needsChromium, async (t) => {
   const ui = await visit(t, { colorScheme: "light" });
   const paper = () =>

@@ -40,6 +40,24 @@ test("pools with no layout are drawn with their message flows", needsChromium, a
   assert.equal(await ui.shape("order_ordered").count(), 1);
 });
 
+test("a process with no pool is drawn beside the pool that it exchanges messages with", needsChromium, async (t) => {
+  const ui = await visit(t);
+  await ui.open(withoutLayout("www/examples/pizza.bpmn").replace(/<participant id="pizzeriaPool".*/, ""));
+
+  assert.equal(await ui.shape("order_ordered").count(), 1);
+  assert.ok(!holds(await boxOf(ui, "customerPool"), await boxOf(ui, "bake")));
+});
+
+test("a picture whose references have a namespace prefix is drawn", needsChromium, async (t) => {
+  const ui = await visit(t);
+  const xml = readFileSync(inProject("www/examples/claim.bpmn"), "utf8");
+  await ui.open(
+    xml.replaceAll('bpmnElement="', 'bpmnElement="own:').replace(" id=", ' xmlns:own="urn:tokenway:examples" id='),
+  );
+  await ui.press("Play");
+  await ui.shows("register", "passed");
+});
+
 test("a collapsed subprocess with nothing drawn inside gets a picture to enter", needsChromium, async (t) => {
   const ui = await visit(t);
   const xml = readFileSync(inProject("www/examples/onboarding.bpmn"), "utf8");

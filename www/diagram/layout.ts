@@ -1,13 +1,27 @@
 // Gives a picture to whatever in a file has none. The pictures are added to the text, and the rest stays as it was written.
 
+import { excerptOf } from "./excerpt.js";
 import type { LayoutAnswer } from "./layout.worker.js";
-import { allOf, BPMNDI, isFlowNode, isSubProcess, MODEL, parse, referenceOf } from "./xml.js";
+import {
+  allOf,
+  BPMNDI,
+  DI,
+  isFlowNode,
+  isSubProcess,
+  MODEL,
+  make,
+  parse,
+  referenceOf,
+  withPlainReferences,
+} from "./xml.js";
 
 /** A file with more undrawable elements than this is refused, for each costs another attempt. */
-const MOST_LEFT_OUT = 50;
+const MOST_SKIPPED = 50;
 
+/** `leftOut` has the elements that cannot be drawn, such as a flow to nowhere. They stay in the model. */
 export async function withLayout(xml: string): Promise<{ xml: string; leftOut: string[] }> {
   const source = parse(xml);
+  const ids = new Set(allOf(source, MODEL).map(({ id }) => id));
   const shapes = allOf(source, BPMNDI, "BPMNShape");
   const drawn = new Set(shapes.map((shape) => referenceOf(shape, "bpmnElement")));
   const [added, leftOut]: [Element[], string[]] = [[], []];
@@ -16,10 +30,14 @@ export async function withLayout(xml: string): Promise<{ xml: string; leftOut: s
     for (const container of containersOf(source)) {
       if (!isUndrawn(container, source, drawn)) continue;
       worker ??= new Worker(new URL("./layout.worker.ts", import.meta.url), { type: "module" });
-      for (const diagram of await layOut(worker, excerptOf(source, container), leftOut)) {
-        for (const shape of allOf(diagram, BPMNDI, "BPMNShape")) drawn.add(referenceOf(shape, "bpmnElement"));
-        added.push(diagram);
+      const { picture, skipped } = await layOut(worker, excerptOf(source, container));
+      for (const element of skipped) if (!drawStraight(element, picture)) leftOut.push(element.id);
+      for (const shape of allOf(picture, BPMNDI, "BPMNShape")) {
+        const id = referenceOf(shape, "bpmnElement");
+        if (ids.has(id)) drawn.add(id);
+        else shape.remove();
       }
+      added.push(...allOf(picture, BPMNDI, "BPMNDiagram"));
     }
   } finally {
     worker?.terminate();
@@ -41,49 +59,43 @@ function isUndrawn(container: Element, source: Document, drawn: Set<string>): bo
   return nodes.length > 0 && !nodes.some(({ id }) => drawn.has(id));
 }
 
-/** bpmn-auto-layout draws a file's collaboration or first process, and expands the subprocesses that were expanded. */
-function excerptOf(source: Document, container: Element): Document {
-  const excerpt = source.cloneNode(true) as Document;
-  const root = excerpt.documentElement;
-  const copy = allOf(excerpt, MODEL)[allOf(source, MODEL).indexOf(container)] as Element;
-  const make = (namespace: string, name: string, attributes: Record<string, string>, ...children: Element[]) => {
-    const element = excerpt.createElementNS(namespace, name);
-    for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
-    element.append(...children);
-    return element;
-  };
-  const content = [...copy.children].filter((it) => it.id && !/LoopCharacteristics$|.Association$/.test(it.localName));
-  const subject = isSubProcess(copy) ? make(MODEL, "process", { id: copy.id }, ...content) : copy;
-  const rivals = subject.localName === "process" ? ["collaboration", "process"] : ["collaboration"];
-  for (const child of [...root.children]) {
-    if (child.namespaceURI === BPMNDI || rivals.includes(child.localName)) child.remove();
-  }
-  for (const extension of allOf(subject, MODEL, "extensionElements")) extension.remove();
-  root.prepend(subject);
-  const expanded = allOf(root, MODEL)
-    .filter((it) => isSubProcess(it) && [...it.children].some(isFlowNode))
-    .map(({ id }) => make(BPMNDI, "bpmndi:BPMNShape", { bpmnElement: id, isExpanded: "true" }));
-  const plane = make(BPMNDI, "bpmndi:BPMNPlane", { bpmnElement: subject.id }, ...expanded);
-  root.append(make(BPMNDI, "bpmndi:BPMNDiagram", {}, plane));
-  return excerpt;
-}
-
-/** An element that cannot be drawn, such as a flow to nowhere, is left out of the picture and stays in the model. */
-async function layOut(worker: Worker, excerpt: Document, leftOut: string[]): Promise<Element[]> {
+/** Each element that the layout stumbles on is taken out, and it tries again. */
+async function layOut(worker: Worker, excerpt: Document): Promise<{ picture: Document; skipped: Element[] }> {
+  const skipped: Element[] = [];
   for (;;) {
     const answer = await new Promise<LayoutAnswer>((resolve, reject) => {
       worker.onmessage = ({ data }) => resolve(data);
       worker.onerror = () => reject(new Error("The page could not load its layout code."));
-      worker.postMessage(new XMLSerializer().serializeToString(excerpt));
+      worker.postMessage(withPlainReferences(new XMLSerializer().serializeToString(excerpt)));
     });
-    if ("xml" in answer) return allOf(parse(answer.xml), BPMNDI, "BPMNDiagram");
-    const culprit = allOf(excerpt, MODEL).find(({ id }) => id === answer.elementId);
-    const isEssential =
-      !culprit || culprit.parentElement === excerpt.documentElement || culprit === excerpt.documentElement;
-    if (isEssential || leftOut.length >= MOST_LEFT_OUT) throw new Error(`It cannot be laid out. ${answer.message}`);
-    leftOut.push(culprit.id);
+    if ("xml" in answer) return { picture: parse(answer.xml), skipped };
+    const parts = [...excerpt.documentElement.children].flatMap((root) => allOf(root, MODEL));
+    const culprit = parts.find(({ id }) => id === answer.elementId);
+    if (!culprit || skipped.length >= MOST_SKIPPED) throw new Error(`It cannot be laid out. ${answer.message}`);
+    skipped.push(culprit);
     culprit.remove();
   }
+}
+
+/** A flow for which no tidy route was found is better straight than missing. Gives whether both its ends are there. */
+function drawStraight(flow: Element, picture: Document): boolean {
+  const shapes = allOf(picture, BPMNDI, "BPMNShape");
+  const [from, to] = ["sourceRef", "targetRef"].map((end) =>
+    shapes.find((shape) => referenceOf(shape, "bpmnElement") === referenceOf(flow, end)),
+  );
+  if (!from || !to) return false;
+  const waypointOn = ({ firstElementChild: bounds }: Element, across: number) => {
+    const read = (name: string) => Number(bounds?.getAttribute(name));
+    return make(picture, DI, "di:waypoint", {
+      x: read("x") + across * read("width"),
+      y: read("y") + read("height") / 2,
+    });
+  };
+  const waypoints = [waypointOn(from, 1), waypointOn(to, 0)];
+  from.parentElement?.append(
+    make(picture, BPMNDI, "bpmndi:BPMNEdge", { id: `${flow.id}_di`, bpmnElement: flow.id }, waypoints),
+  );
+  return true;
 }
 
 /** A diagram with nothing on it gives way, since bpmn-js would show it in place of the new one. */

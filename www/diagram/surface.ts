@@ -4,8 +4,10 @@ import { signal } from "@preact/signals";
 import type BaseViewer from "bpmn-js/lib/BaseViewer.js";
 import type Canvas from "diagram-js/lib/core/Canvas.js";
 import type ElementRegistry from "diagram-js/lib/core/ElementRegistry.js";
+import { adapt } from "./adapt.js";
 import type { Sheet } from "./atlas.js";
 import { followFingers } from "./touch.js";
+import { withPlainReferences } from "./xml.js";
 
 export interface Point {
   x: number;
@@ -65,17 +67,7 @@ export class Surface<Viewer extends BaseViewer = BaseViewer> {
     viewer.on("canvas.viewbox.changing", () => {
       this.#isFitted = false;
     });
-    // An element that has colours of its own assumes white paper.
-    viewer.on<{ element: { di?: { get(name: string): unknown } }; gfx: SVGElement }>(
-      ["shape.added", "connection.added"],
-      ({ element: { di }, gfx }) => {
-        const names = ["color:background-color", "color:border-color", "bioc:fill", "bioc:stroke"];
-        gfx.classList.toggle(
-          "has-own-colors",
-          names.some((name) => di?.get(name)),
-        );
-      },
-    );
+    adapt(viewer);
     followFingers(this.canvas, (factor, centre) => this.zoomBy(factor, centre));
     new ResizeObserver(() => this.#resized()).observe(this.canvas.getContainer());
   }
@@ -93,6 +85,10 @@ export class Surface<Viewer extends BaseViewer = BaseViewer> {
   holds(xml: string): void {
     this.#shown.xml = xml;
     this.#wanted = undefined;
+  }
+
+  has(id: string): boolean {
+    return this.#registry.get(id) !== undefined;
   }
 
   /** An element of the sheet in view. */
@@ -128,8 +124,9 @@ export class Surface<Viewer extends BaseViewer = BaseViewer> {
     const [element, view] = [this.find(id), this.view.peek()];
     if (!element || !view) return;
     const box = element.waypoints?.[0] ? { ...element.waypoints[0], width: 0, height: 0 } : element;
+    const edge = MARGIN.x / view.scale / 2;
     const shift = (start: number, size: number, viewStart: number, viewSize: number) =>
-      size > viewSize || (start >= viewStart && start + size <= viewStart + viewSize)
+      size > viewSize || (start - edge >= viewStart && start + size + edge <= viewStart + viewSize)
         ? 0
         : (viewStart + viewSize / 2 - start - size / 2) * view.scale;
     const [dx, dy] = [shift(box.x, box.width, view.x, view.width), shift(box.y, box.height, view.y, view.height)];
@@ -141,7 +138,7 @@ export class Surface<Viewer extends BaseViewer = BaseViewer> {
     const isNewFile = xml !== this.#shown.xml;
     this.view.value = undefined;
     this.#shown = { xml: "", key: "" };
-    const { warnings } = isNewFile ? await this.viewer.importXML(xml) : { warnings: [] };
+    const { warnings } = isNewFile ? await this.viewer.importXML(withPlainReferences(xml)) : { warnings: [] };
     // Opening another diagram would cost the modeler its undo history.
     const root = this.canvas.getRootElements().find(({ id }) => id === (isSubProcess ? `${rootId}_plane` : rootId));
     if (root) this.canvas.setRootElement(root);

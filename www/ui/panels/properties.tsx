@@ -56,7 +56,7 @@ export function Properties({ bench, editor }: { bench: Workbench; editor: Editor
         </div>
       ) : (
         <Empty icon="decision" title="Select an element">
-          Its conditions, timers and loop settings appear here. Drag new elements in from the palette.
+          Its conditions, timers and loop settings appear here. You can also add elements after it.
         </Empty>
       )}
     </>

@@ -8,6 +8,7 @@ export function Prose({ text }: { text: string }) {
 
 interface About extends Place {
   dueAt?: number;
+  options?: { id: string }[];
   arrived?: string[];
   missing?: string[];
   waitingFor?: string[];
@@ -15,9 +16,9 @@ interface About extends Place {
 
 /** A sentence about a wait, with the diagram's labels in place of ids, and the clock's form of a time. */
 export function Sentence({ atlas, about, text }: { atlas: Atlas; about: About; text: string }) {
-  const { processId, elementId, dueAt, arrived = [], missing = [], waitingFor = [] } = about;
+  const { processId, elementId, dueAt, options = [], arrived = [], missing = [], waitingFor = [] } = about;
   // Each only once, since a message may have the same name as an element's id.
-  const ids = new Set([elementId, ...arrived, ...missing, ...waitingFor]);
+  const ids = new Set([elementId, ...options.map(({ id }) => id), ...arrived, ...missing, ...waitingFor]);
   const named = text.replace(/"([^"]+)"/g, (quoted, id) =>
     ids.delete(id) ? `“${atlas.mentionOf({ processId, elementId: id })}”` : quoted,
   );

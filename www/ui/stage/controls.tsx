@@ -86,10 +86,12 @@ function OfferPin({ bench, offer }: { bench: Workbench; offer: Offer }) {
       <Pin key={id} surface={surface} elementId={id} spot="centre" color={run.color}>
         <div class="pill">
           <Button
-            icon="task"
+            icon="decision"
             label={`Choose ${nameOf(id)}`}
             onClick={() => bench.player.act(accepting(offer, {}, [id]))}
-          />
+          >
+            Choose
+          </Button>
         </div>
       </Pin>
     ));

@@ -1,10 +1,8 @@
 // The diagram, and all that floats over it.
 
-import { useSignalEffect } from "@preact/signals";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import type { Drawn, Surface } from "../../diagram/surface.js";
 import type { Editor } from "../../editor/editor.js";
-import { attempt, warn } from "../../notices.js";
 import { opening } from "../../opening.js";
 import type { Workbench } from "../../workbench.js";
 import { Button } from "../parts/button.js";
@@ -13,6 +11,7 @@ import { Select } from "../parts/inputs.js";
 import { Card } from "./card.js";
 import { Controls } from "./controls.js";
 import { FindingPins } from "./finding-pins.js";
+import { useDiagram } from "./use-diagram.js";
 
 const ZOOM_STEP = 1.25;
 /** Below this scale, full-size buttons would hide the diagram. */
@@ -22,7 +21,7 @@ export function Stage({ bench, editor }: { bench: Workbench; editor: Editor }) {
   const { navigation } = bench;
   const isEditing = bench.mode.value === "edit";
   const surface = isEditing ? editor.surface : bench.surface;
-  const holder = useDiagram(bench, editor);
+  const holder = useDiagram(bench, surface);
   useEffect(() => {
     const onClick = ({ element }: { element: Drawn }) => {
       const entry = navigation.sheet.peek()?.entries.get((element.labelTarget ?? element).id);
@@ -65,31 +64,6 @@ export function Stage({ bench, editor }: { bench: Workbench; editor: Editor }) {
       )}
     </section>
   );
-}
-
-/** Keeps the viewer or the modeler, whichever the mode needs, in the element that the result refers to. */
-function useDiagram(bench: Workbench, editor: Editor) {
-  const holder = useRef<HTMLDivElement>(null);
-  const surfaceOf = (mode: string): Surface => (mode === "edit" ? editor.surface : bench.surface);
-  const surface = surfaceOf(bench.mode.value);
-  useLayoutEffect(() => {
-    surface.viewer.attachTo(holder.current as HTMLElement);
-    const picture = surface.canvas.getContainer().querySelector(":scope > svg");
-    picture?.setAttribute("role", "group");
-    picture?.setAttribute("aria-label", "Process diagram");
-    return () => surface.viewer.detach();
-  }, [surface]);
-  useSignalEffect(() => {
-    const [mode, sheet] = [bench.mode.value, bench.navigation.sheet.value];
-    const file = sheet && bench.files.value[sheet.file];
-    if (!sheet || !file) return;
-    attempt(`${file.name} could not be drawn`, async () => {
-      const warnings = await surfaceOf(mode).show(file.xml, sheet);
-      if (mode !== "edit" || warnings.length === 0) return;
-      warn("An edited copy may lose what the editor cannot read", warnings.slice(0, 3).join("\n"));
-    });
-  });
-  return holder;
 }
 
 function Trail({ bench }: { bench: Workbench }) {
