@@ -20,7 +20,7 @@ test("markup in names, variables, messages and error codes stays text", needsChr
   };
 
   await ui.press("Play");
-  await ui.sees(`the message "${MARKUP}"`);
+  await ui.sees(`the message “${MARKUP}”`);
   await ui.act(`Options for ${MARKUP}`);
   await ui.field("Variables", ui.card).fill(JSON.stringify({ [MARKUP]: MARKUP }));
   await ui.press("Send", ui.card);

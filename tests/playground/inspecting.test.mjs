@@ -33,6 +33,19 @@ test("a called process has variables of its own, which an edit keeps apart", nee
   assert.equal(await ui.field("employee", outer).inputValue(), '"Ada"');
 });
 
+test("each member of a multi-instance task shows its own item, which can be edited", needsChromium, async (t) => {
+  const ui = await visit(t);
+  await ui.example("Approval by several people");
+  await ui.press("Play");
+  await ui.shows("review", "active");
+  await ui.tab("Variables");
+  await ui.enter("reviewer", '"Barbara"', ui.panel.getByRole("region", { name: "Variables of Review budget #1" }));
+  await ui.sees("Set reviewer", ui.page);
+
+  const reviewers = await ui.field("reviewer").evaluateAll((all) => all.map(({ value }) => JSON.parse(value)));
+  assert.deepEqual(reviewers, ["Ada", "Barbara", "Linus"]);
+});
+
 test("a deadlock is explained in plain words, and the trace leads back to each step", needsChromium, async (t) => {
   const ui = await visit(t);
   await ui.example("A model that deadlocks");

@@ -11,7 +11,7 @@ export const FIRST_EXAMPLE = example(
   "order",
   "Order with a timeout",
   "Send the payment. Then rewind the timeline, and let three days pass instead.",
-  { inputs: { order: { orderId: "A-1001", amount: 640, items: ["kettle", "teapot", "cups"] } } },
+  { inputs: { order: { orderId: "A1001", amount: 640, items: ["kettle", "teapot", "cups"] } } },
 );
 
 export const EXAMPLES = [

@@ -3,7 +3,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { type Model, type Simulation, type Step, TokenwayError } from "tokenway";
 import { type Beat, beatsOf, type RunEvent } from "tokenway/bpmn-js";
-import type { Settings } from "../project/project.js";
+import type { Settings, Variables } from "../project/project.js";
 import { Replay } from "./replay.js";
 import { NOTHING_YET, type Snapshot, snapshotOf } from "./snapshot.js";
 
@@ -76,6 +76,12 @@ export class Session {
       });
     }
     return { taken: entries.length - kept, refusal };
+  }
+
+  /** Every variable that an open task can see, after the current step. */
+  variablesOf(runId: string, taskId: string): Variables {
+    const { runs } = this.#replay.after(this.steps.peek().slice(0, this.stepCount.peek()));
+    return runs.find(({ id }) => id === runId)?.variablesOf(taskId) ?? {};
   }
 
   /** Takes a step, and gives what each instance then did, beginning with the instance that it was for. */

@@ -1,6 +1,7 @@
 // What an instance waits for, in the engine's own words, and what would release it.
 
 import type { Place } from "../../diagram/atlas.js";
+import { holderOfScope } from "../../session/holders.js";
 import { grouped, type Offer, VERBS } from "../../session/offers.js";
 import type { RunSnapshot } from "../../session/snapshot.js";
 import { counted, spokenDuration } from "../../words.js";
@@ -12,7 +13,7 @@ import { Dot, usePage } from "../parts/lists.js";
 import { Sentence } from "../parts/sentence.js";
 import { Findings } from "./findings.js";
 import { Breakpoints, Clock, Sender, Settings } from "./tools.js";
-import { Scope } from "./variables.js";
+import { VariableBox } from "./variables.js";
 
 export function Now({ bench, run }: { bench: Workbench; run: RunSnapshot | undefined }) {
   const { length: findings } = bench.model.value.findings;
@@ -83,6 +84,7 @@ function Standing({ bench, run }: { bench: Workbench; run: RunSnapshot }) {
   ];
   const { shown, more } = usePage(groups, 20);
   const { word, tone, sentence } = verdictOf(run);
+  const [root] = run.scopes;
   const stop = bench.player.stoppedAt.value;
   return (
     <>
@@ -111,12 +113,15 @@ function Standing({ bench, run }: { bench: Workbench; run: RunSnapshot }) {
         ))}
       </ul>
       {more}
-      {run.scopes
-        .slice(0, 1)
-        .filter(({ variables }) => Object.keys(variables).length > 0)
-        .map((scope) => (
-          <Scope key={run.id} bench={bench} run={run} scope={scope} heading="Variables" />
-        ))}
+      {root && Object.keys(root.variables).length > 0 && (
+        <VariableBox
+          key={run.id}
+          bench={bench}
+          run={run}
+          holder={holderOfScope(bench.session.value, run, root)}
+          isSummary
+        />
+      )}
     </>
   );
 }

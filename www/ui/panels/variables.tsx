@@ -1,7 +1,8 @@
 // Variables by scope. Editing one is a step like any other.
 
 import { useSignal } from "@preact/signals";
-import type { Json, RunningScope } from "tokenway";
+import type { Json } from "tokenway";
+import { type Holder, holderOfScope, holderOfTask } from "../../session/holders.js";
 import { just } from "../../session/plans.js";
 import type { RunSnapshot } from "../../session/snapshot.js";
 import type { Workbench } from "../../workbench.js";
@@ -12,7 +13,7 @@ import { Empty, usePage } from "../parts/lists.js";
 const NOT_JSON = 'A value is JSON, such as 12, true, "text" or [1, 2].';
 
 export function Variables({ bench, run }: { bench: Workbench; run: RunSnapshot | undefined }) {
-  const { shown, more } = usePage(run?.scopes ?? [], 12);
+  const { shown, more } = usePage([...(run?.scopes ?? []), ...(run?.tasks ?? [])], 12);
   if (!run) {
     return (
       <Empty icon="play" title="No variables yet">
@@ -20,75 +21,79 @@ export function Variables({ bench, run }: { bench: Workbench; run: RunSnapshot |
       </Empty>
     );
   }
+  const session = bench.session.value;
+  const holders = shown
+    .map((it) => ("variables" in it ? holderOfScope(session, run, it) : holderOfTask(session, run, it)))
+    .filter(({ kind, variables }) => kind !== "task" || Object.keys(variables).length > 0);
   return (
     <>
-      {shown.map((scope) => (
-        <Scope key={`${run.id} ${scope.id}`} bench={bench} run={run} scope={scope} />
+      {holders.map((holder) => (
+        <VariableBox key={holder.key} bench={bench} run={run} holder={holder} />
       ))}
       {more}
     </>
   );
 }
 
-interface ScopeProps {
+interface BoxProps {
   bench: Workbench;
   run: RunSnapshot;
-  scope: RunningScope;
-  /** For a summary, which has no way to add a variable. */
-  heading?: string;
+  holder: Holder;
+  /** It has a plain heading, and no way to add a variable. */
+  isSummary?: boolean;
 }
 
-export function Scope({ bench, run, scope, heading }: ScopeProps) {
-  const before = bench.session.value.change.value.before.runs
-    .find(({ id }) => id === run.id)
-    ?.scopes.find(({ id }) => id === scope.id);
-  const { shown, more } = usePage(Object.entries(scope.variables), 40);
-  const earlier = new Map(Object.entries(before?.variables ?? {}));
+export function VariableBox({ bench, run, holder, isSummary }: BoxProps) {
+  const { kind, loopIndex, variables, before = variables, address } = holder;
+  const { shown, more } = usePage(Object.entries(variables), 40);
+  const earlier = new Map(Object.entries(before));
   const isOpen = run.status === "running";
-  const parent = run.scopes.find(({ id }) => id === scope.parentId);
-  const title =
-    bench.atlas.value.nameOf({ ...scope, processId: parent?.processId ?? scope.processId }) +
-    (scope.loopIndex === undefined ? "" : ` #${scope.loopIndex}`);
+  const title = bench.atlas.value.nameOf(holder) + (loopIndex === undefined ? "" : ` #${loopIndex}`);
+  const addressee = bench.snapshot.value.runs.length > 1 ? { run: run.id } : {};
   const set = (name: string, value: Json) =>
-    bench.player.act(
-      just({
-        set: { [name]: value },
-        ...(scope.id !== 0 && { scope: scope.id }),
-        ...(bench.snapshot.peek().runs.length > 1 && { run: run.id }),
-      }),
-    );
+    bench.player.act(just({ set: { [name]: value }, ...address, ...addressee }));
   return (
-    <section class={`box scope ${scope.id === 0 ? "" : "inner"}`} aria-label={`Variables of ${title}`}>
+    <section class={`box scope ${kind === "process" ? "" : "inner"}`} aria-label={`Variables of ${title}`}>
       <div class="box-head">
-        <h3>{heading ?? title}</h3>
-        {!heading && <span class="muted">{scope.id === 0 ? "process" : "local"}</span>}
+        <h3>{isSummary ? "Variables" : title}</h3>
+        {!isSummary && <span class="muted">{kind}</span>}
       </div>
-      {shown.map(([name, value]) => {
-        const [json, old] = [JSON.stringify(value), JSON.stringify(earlier.get(name))];
-        return (
-          <div key={name} class={`variable ${json === old ? "" : "changed"}`}>
-            <code title={name}>{name}</code>
-            {isOpen ? (
-              <TextInput
-                label={name}
-                isBare
-                isCode
-                value={json}
-                onCommit={(text, input) => withJson(text, input, (it) => set(name, it))}
-              />
-            ) : (
-              <code class="value">{json}</code>
-            )}
-            {json !== old && (
-              <span class={`change ${old === undefined ? "new" : ""}`}>{old === undefined ? "new" : `was ${old}`}</span>
-            )}
-          </div>
-        );
-      })}
+      {shown.map(([name, value]) => (
+        <Variable
+          key={name}
+          name={name}
+          value={value}
+          old={earlier.get(name)}
+          onSet={isOpen ? (it) => set(name, it) : undefined}
+        />
+      ))}
       {more}
       {shown.length === 0 && <p class="muted">No variables of its own.</p>}
-      {isOpen && scope.id === 0 && !heading && <NewVariable onAdd={set} />}
+      {isOpen && kind === "process" && !isSummary && <NewVariable onAdd={set} />}
     </section>
+  );
+}
+
+interface VariableProps {
+  name: string;
+  value: Json;
+  old: Json | undefined;
+  onSet: ((value: Json) => void) | undefined;
+}
+
+function Variable({ name, value, old, onSet }: VariableProps) {
+  const [json, oldJson] = [JSON.stringify(value), JSON.stringify(old)];
+  return (
+    <div class={`variable ${json === oldJson ? "" : "changed"}`}>
+      <code title={name}>{name}</code>
+      {onSet ? (
+        <TextInput label={name} isBare isCode value={json} onCommit={(text, input) => withJson(text, input, onSet)} />
+      ) : (
+        <code class="value">{json}</code>
+      )}
+      {old === undefined && <span class="change new">new</span>}
+      {old !== undefined && json !== oldJson && <span class="change">was {oldJson}</span>}
+    </div>
   );
 }
 

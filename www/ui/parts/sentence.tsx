@@ -19,8 +19,9 @@ export function Sentence({ atlas, about, text }: { atlas: Atlas; about: About; t
   const { processId, elementId, dueAt, options = [], arrived = [], missing = [], waitingFor = [] } = about;
   // Each only once, since a message may have the same name as an element's id.
   const ids = new Set([elementId, ...options.map(({ id }) => id), ...arrived, ...missing, ...waitingFor]);
-  const named = text.replace(/"([^"]+)"/g, (quoted, id) =>
-    ids.delete(id) ? `“${atlas.mentionOf({ processId, elementId: id })}”` : quoted,
-  );
+  const named = text.replace(/`[^`]+`|"((?:[^"\\]|\\.)+)"/g, (code, quoted?: string) => {
+    if (quoted === undefined) return code;
+    return `“${ids.delete(quoted) ? atlas.mentionOf({ processId, elementId: quoted }) : quoted}”`;
+  });
   return <Prose text={dueAt === undefined ? named : named.replace(/\S+Z(?=\.$)/, clockTime(dueAt))} />;
 }

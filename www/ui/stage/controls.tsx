@@ -16,7 +16,10 @@ export function Controls({ bench }: { bench: Workbench }) {
     sheet.entries.get(elementId)?.processId === processId;
   const ahead = elementsAhead(bench);
   const hasArrived = ({ elementId }: Offer) => !ahead.has(surface.find(elementId)?.host?.id ?? elementId);
-  const groups = grouped(bench.offers.value.filter((offer) => isHere(offer) && hasArrived(offer)));
+  // Where several instances wait, a button is for the one that the user has picked, or else the oldest.
+  const isPicked = ({ run }: Offer) => run.id === bench.navigation.runId.value;
+  const offers = bench.offers.value.filter((offer) => isHere(offer) && hasArrived(offer));
+  const groups = grouped(offers.sort((a, b) => +isPicked(b) - +isPicked(a)));
   const joins = bench.snapshot.value.runs.flatMap(({ waits }) =>
     waits.filter((wait) => wait.kind === "join" && wait.stuck),
   );
