@@ -9,7 +9,7 @@ import { visit } from "./page.mjs";
 const FOLDER = inProject("../shared/corpus/miwg/reference");
 const skip = needsChromium.skip || (!existsSync(FOLDER) && "The MIWG models are not beside the checkout");
 
-test("every MIWG reference model opens, and plays to an end or a deadlock", { skip }, async (t) => {
+test("every MIWG reference model opens, and plays as far as it goes", { skip }, async (t) => {
   const ui = await visit(t);
   await ui.autopilot("everything");
   const names = readdirSync(FOLDER).filter((name) => name.endsWith(".bpmn"));
@@ -19,9 +19,10 @@ test("every MIWG reference model opens, and plays to an end or a deadlock", { sk
       await ui.open(readFileSync(join(FOLDER, name)), name.replace(".bpmn", ""));
       await ui.press("Play");
       await ui.stage.locator('.djs-connection[data-tokenway="passed"]').first().waitFor({ state: "attached" });
-      const hasEnded = ui.panel.locator(".tag", { hasText: /Completed|Failed|Stuck/ });
-      // An instance may signal another into being as it ends, and so on for ever.
-      await hasEnded.or(ui.panel.locator(".chip.completed").nth(5)).first().waitFor();
+      // It stops playing once every instance has ended or is stuck, unless each signals another into being for ever.
+      const endless = ui.button("run-10");
+      await ui.button("Play").or(endless).first().waitFor();
+      if (!(await endless.isVisible())) await ui.reaches(/Completed|Failed|Stuck/);
       assert.deepEqual(await ui.alert.allTextContents(), []);
     });
   }
