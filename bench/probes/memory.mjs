@@ -17,6 +17,8 @@ console.log((after - before) / count);
 
 /** `external` includes WebAssembly memory. */
 function bytesInUse() {
+  // A buffer is only given back by the collection after the one that finds it dead.
+  globalThis.gc();
   globalThis.gc();
   const { heapUsed, external } = process.memoryUsage();
   return heapUsed + external;
