@@ -89,6 +89,11 @@ impl Expression {
         &self.0.program.variables
     }
 
+    /// Whether it mentions the variable `name`.
+    pub fn reads(&self, name: &str) -> bool {
+        self.variables().iter().any(|variable| **variable == *name)
+    }
+
     /// Computes the value, with dates and durations as ISO 8601 text. Missing data gives null, and wrong data an error.
     pub fn evaluate(&self, environment: &Environment<'_>) -> Result<Value, Error> {
         if let Some(constant) = self.constant() {

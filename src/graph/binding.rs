@@ -45,6 +45,9 @@ pub struct Binding {
     /// It is the `mapping` work of an event that lets only these outputs of its payload leave.
     #[serde(skip)]
     pub filters: bool,
+    /// Some of its outputs are not the modeller's mappings, but variables that the event sets besides.
+    #[serde(skip)]
+    pub sets: bool,
     /// A variable that stays within each iteration, because it is the loop's output element.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(optional, type = "string")]

@@ -229,6 +229,16 @@ impl Graph {
             .any(|it| self.binding(it).filters)
     }
 
+    /// Whether the event at `node` competes with others, so that it matters which of them is reported first.
+    pub fn is_contested(&self, node: NodeId) -> bool {
+        let node = self.node(node);
+        let is_in_race =
+            node.incoming.iter().any(|&flow| matches!(self.node(self.edge(flow).source).behavior, Behavior::Race));
+        is_in_race
+            || node.triggers.len() > 1
+            || matches!(node.behavior, Behavior::Boundary | Behavior::EventSubProcess(_))
+    }
+
     /// The node that stands for the scope itself.
     pub fn scope_node(&self) -> NodeId {
         NodeId(self.nodes.len() as u32 - 1)

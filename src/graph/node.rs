@@ -226,9 +226,23 @@ pub(crate) enum Guard {
     Default,
 }
 
+impl Repetition {
+    /// Whether it reads `variable` when an iteration completes.
+    pub fn reads(&self, variable: &str) -> bool {
+        match self {
+            Self::Standard(settings) => settings.condition.reads(variable),
+            Self::MultiInstance(settings) => {
+                let mut expressions =
+                    settings.completion.iter().chain(settings.output.iter().map(|output| &output.element));
+                expressions.any(|expression| expression.reads(variable))
+            }
+        }
+    }
+}
+
 impl Guard {
     pub fn reads(&self, variable: &str) -> bool {
-        matches!(self, Self::Condition(condition) if condition.variables().iter().any(|name| **name == *variable))
+        matches!(self, Self::Condition(condition) if condition.reads(variable))
     }
 }
 

@@ -180,11 +180,14 @@ impl Unit {
         variables.into_iter().filter(|(name, _)| was_set(name) && mapped.get(name).is_none()).collect()
     }
 
-    /// Keeps the `mapped` variables that are the work's own, and gives the rest. Its loop gets to see them all.
+    /// Keeps what its loop reads of a result that no mapping lets out. Anything more would hide outer variables.
+    pub(super) fn keep_for_loop(&mut self, library: &Library, result: Object, mapped: &Object) {
+        let Some(repetition) = self.graph(library).node(self.node).repetition() else { return };
+        self.locals.extend(result.into_iter().filter(|(name, _)| repetition.reads(name) && mapped.get(name).is_none()));
+    }
+
+    /// Keeps the `mapped` variables that are the work's own, and gives the rest.
     pub(super) fn keep_own(&mut self, library: &Library, mapped: Object) -> Object {
-        if self.graph(library).node(self.node).repetition().is_some() {
-            merge(&mut self.locals, &mapped);
-        }
         let is_output_element = |name: &Arc<str>| self.binding(library).iteration_local.as_ref() == Some(name);
         let is_own = |(name, _): &(Arc<str>, Value)| {
             is_output_element(name) || self.child.is_none() && self.declares(library, name)

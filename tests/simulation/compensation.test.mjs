@@ -132,3 +132,15 @@ test("a subprocess's own handler sees that subprocess's locals", () => {
   const sub = b.subProcess("sub", b.mappings({ inputs: { seat: "= 7" } }), b.task("a"));
   assert.deepEqual(doing(b.bpmn(thenUndo(sub), undone("sub"))).variablesOf("undo_sub"), { seat: 7 });
 });
+
+test("a handler reads and writes the outer variable that the undone task once mapped", () => {
+  const book = b.task("book", b.mappings({ outputs: { status: "= status" } }));
+  const { run } = begin(
+    b.bpmn(b.path(book, b.task("pay"), b.end("end", b.compensation())), b.undoneBy("book", b.task("undo"))),
+  );
+  run.complete("book", { status: "booked" });
+  run.complete("pay", { status: "paid" });
+  assert.equal(run.variablesOf("undo").status, "paid");
+  run.complete("undo", { status: "cancelled" });
+  assert.deepEqual(run.variables, { status: "cancelled" });
+});

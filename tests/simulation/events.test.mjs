@@ -164,7 +164,7 @@ test("a message that has been thrown is delivered, though a parallel branch then
   const step = (id) => b.element("scriptTask", id, { scriptFormat: "feel" }, b.child("script", {}, "1"));
   const sender = [
     b.path(b.start(), b.and("fork"), b.end("tell", b.message("m"))),
-    b.path("fork", step("one"), step("two"), step("three"), b.end("stop", b.terminate())),
+    b.path("fork", step("compute"), b.end("stop", b.terminate())),
   ];
   const receiver = b.process("other", b.path(b.start("told", b.message("m")), b.task("heard")));
   const { sim } = begin(b.definitions(b.process("main", sender), receiver));

@@ -150,3 +150,21 @@ test("a complex gateway has one incident, however many tokens arrive", () => {
   run.resolve("gate", { need: 2 });
   assert.equal(run.status, "completed");
 });
+
+test("a loop that failed on a mapped variable goes on once the root has a better one", () => {
+  const { run } = begin(
+    b.bpmn(b.task("a", b.mappings({ outputs: { again: "= more" } }), b.loop({ condition: "= again" }))),
+  );
+  run.complete("a");
+  run.setVariables({ again: false });
+  run.resolve("a");
+  assert.equal(run.status, "completed");
+});
+
+test("what a resolution sets can fire a condition before the last task completes", () => {
+  const reaction = b.eventSubProcess("on", b.path(b.start("s", b.conditional("= n > 0")), b.task("react")));
+  const { run } = begin(b.bpmn(b.task("a", b.mappings({ outputs: { share: "= 1 / n" } })), reaction), { n: 0 });
+  run.complete("a");
+  run.resolve("a", { n: 1 });
+  assert.deepEqual(open(run), ["react"]);
+});

@@ -146,3 +146,18 @@ test("a thrown message with a key reaches that instance, with the thrower's inpu
   assert.deepEqual(runs.map(open), [[], ["done"]]);
   assert.deepEqual(runs[1].variables, { order: "y", sum: 5 });
 });
+
+test("an event subprocess is armed with what its process's start event has mapped", () => {
+  const placed = b.start("placed", b.message("place"), b.mappings({ outputs: { order: "= id" } }));
+  const cancel = b.eventSubProcess("on", b.path(b.start("s", b.message("paid", "= order")), b.task("react")));
+  const sim = simulate(b.bpmn(b.path(placed, b.task("a")), cancel));
+  const { run } = sim.publish("place", { variables: { id: "o-1" } });
+  assert.deepEqual([send(sim, "o-1"), open(run)], ["delivered", ["react"]]);
+});
+
+test("a message wins its race against the condition that its payload makes true", () => {
+  const watch = b.path("race", b.catchEvent("when", b.conditional("= x")), b.task("wrong"));
+  const { sim, run } = begin(b.bpmn(b.path(b.race("race"), ...catching()), watch));
+  send(sim, undefined, { x: true });
+  assert.deepEqual(open(run), ["done"]);
+});

@@ -245,6 +245,7 @@ fn bare_binding(id: &str, node: NodeId, suffix: &str, work: Work) -> Binding {
         inputs,
         outputs,
         filters: false,
+        sets: false,
         iteration_local: None,
         sends: None,
     }

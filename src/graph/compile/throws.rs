@@ -33,11 +33,11 @@ impl Compiler<'_> {
 
     /// Work for the mappings of an event that has none of its own.
     pub(super) fn bind_mapping(&mut self, site: Site) -> Option<BindingId> {
-        let filters = !site.element.outputs.is_empty();
-        if !filters && site.element.sets.is_empty() {
+        let (filters, sets) = (!site.element.outputs.is_empty(), !site.element.sets.is_empty());
+        if !filters && !sets {
             return None;
         }
-        let mut binding = Binding { filters, ..self.main_binding(site, "#mapping", Work::Mapping) };
+        let mut binding = Binding { filters, sets, ..self.main_binding(site, "#mapping", Work::Mapping) };
         binding.outputs.splice(..0, self.assignments(site, &site.element.sets));
         Some(self.bind(binding))
     }

@@ -1,7 +1,7 @@
 //! Carrying out the interpreter's commands. New work is only recorded here, and begins when its turn comes.
 
 use super::{Activation, Item};
-use crate::graph::BindingId;
+use crate::graph::{BindingId, Work};
 use crate::instance::trace::Place;
 use crate::instance::unit::{Stage, Timer};
 use crate::instance::variables::merge;
@@ -72,8 +72,12 @@ impl Activation<'_> {
         if let Some(scope) = self.instance.scope_mut(place.scope) {
             scope.units.0.insert(token, id);
         }
+        let is_throw =
+            matches!(self.library.graph(place.graph).binding(binding).work, Work::ThrowMessage | Work::ThrowSignal(_));
         match timer {
             Some((_, timer)) => self.arm_timer(id, timer),
+            // A throw is only delivered once all is at rest, so it can begin before any script could cancel it.
+            None if is_throw => self.runtime.urgent.push_back(Item::Begin(id)),
             None => self.runtime.agenda.push_back(Item::Begin(id)),
         }
     }

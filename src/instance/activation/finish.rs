@@ -3,7 +3,7 @@
 use super::{Activation, Attempt, Completion, Item};
 use crate::graph::{Template, Work};
 use crate::instance::unit::{Incident, Stage};
-use crate::instance::variables::{Frame, merge};
+use crate::instance::variables::Frame;
 use crate::instance::{IncidentCode, Sending, Unit, WorkId};
 use crate::interpreter::{Choice, EXHAUSTED, Fault};
 use crate::value::Object;
@@ -18,6 +18,7 @@ impl Activation<'_> {
         }
         match self.runtime.urgent.len() - waiting {
             0 => self.send_then_report(id, outcomes.unwrap_or_default()),
+            _ if self.is_contested(id) => self.send_then_report(id, outcomes.unwrap_or_default()),
             reactions => {
                 self.hold_at(id, Stage::Reporting);
                 self.runtime.urgent.insert(reactions, Item::Report(id, outcomes.unwrap_or_default()));
@@ -38,6 +39,14 @@ impl Activation<'_> {
             Err(incident) => return Err((incident, result)),
         }
         Ok(())
+    }
+
+    /// An event that has occurred must not lose to a condition that its own payload has made true.
+    fn is_contested(&self, id: WorkId) -> bool {
+        self.instance
+            .units
+            .get(id)
+            .is_some_and(|unit| unit.child.is_none() && unit.graph(self.library).is_contested(unit.node))
     }
 
     /// Parks work that is done. A timer has no result to keep, but must keep its place in its cycle.
@@ -98,14 +107,14 @@ impl Activation<'_> {
         }
     }
 
-    /// Lets out what is `mapped`, and whatever a called process hands back. The rest stays with the work.
+    /// Lets out what is `mapped`, and whatever a called process hands back.
     fn write_outputs(&mut self, id: WorkId, result: Object, mapped: Object) {
         let Some(unit) = self.instance.units.get_mut(id) else { return };
         let handed_back = match &unit.binding(self.library).work {
             Work::Call(call) if call.returns_all => unit.handed_back(result, &mapped),
             Work::Call(_) => Object::new(),
             _ => {
-                merge(&mut unit.locals, &result);
+                unit.keep_for_loop(self.library, result, &mapped);
                 Object::new()
             }
         };

@@ -49,6 +49,11 @@ impl Activation<'_> {
         self.note(id, || HostEvent::IncidentResolved);
         self.mend_result(id, &mut variables);
         self.write(id, self.instance.frame_at(id), variables);
+        self.runtime.urgent.push_back(Item::Retry(id, outcomes));
+        self.settle();
+    }
+
+    pub(super) fn retry(&mut self, id: WorkId, outcomes: Vec<String>) {
         let Some(unit) = self.instance.units.get_mut(id) else { return };
         match std::mem::replace(&mut unit.stage, Stage::Reporting) {
             Stage::Finishing(completion) => self.finish(id, *completion),
@@ -66,7 +71,6 @@ impl Activation<'_> {
             // Entering the stage again offers the task, or sends the message, once more.
             stage => self.set_stage(id, stage),
         }
-        self.settle();
     }
 
     pub(super) fn raise(&mut self, id: WorkId, incident: Box<Incident>) {

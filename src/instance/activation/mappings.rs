@@ -50,8 +50,7 @@ impl Activation<'_> {
         }
         let mut locals = unit.locals.clone();
         // A modeller's own mappings mean the modeller's own variables, if there are any of these names.
-        let is_free =
-            |name| !binding.filters || matches!(self.vantage(unit, &unit.locals).view.read(name), Read::Missing);
+        let is_free = |name| binding.sets || matches!(self.vantage(unit, &unit.locals).view.read(name), Read::Missing);
         for (name, text) in caught.into_iter().flatten().filter(|(name, _)| is_free(name)) {
             locals.insert(name, text.clone().map_or(Value::Null, Value::Text));
         }

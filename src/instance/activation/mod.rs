@@ -86,6 +86,8 @@ enum Item {
     Fire(WorkId),
     /// The outputs of some work are written, and what they triggered has had its turn.
     Report(WorkId, Vec<String>),
+    /// The incident of some work has been resolved, perhaps with outcomes.
+    Retry(WorkId, Vec<String>),
     /// From the scope that this work runs.
     Signal(WorkId, Signal),
     End(WorkId, Continuation),
@@ -216,6 +218,7 @@ impl<'a> Activation<'a> {
                 Item::Begin(id) => self.begin(id),
                 Item::Fire(id) => self.fire(id),
                 Item::Report(id, outcomes) => self.send_then_report(id, outcomes),
+                Item::Retry(id, outcomes) => self.retry(id, outcomes),
                 Item::Signal(id, signal) => self.signal_parent(id, &signal),
                 Item::End(id, continuation) => self.end_scope(id, continuation),
             }

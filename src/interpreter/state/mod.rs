@@ -42,7 +42,7 @@ pub struct State {
 /// Where a scope is in its life.
 ///
 /// ```text
-/// Fresh → (Idle →) Running → (Interrupted | Closing →) Completed | Terminated
+/// Fresh → (Starting | Idle →) Running → (Interrupted | Closing →) Completed | Terminated
 ///                  Running → Cancelling → Cancelled
 /// Completed | Terminated → Compensating → Compensated
 /// any phase with tokens → (Failing →) Failed
@@ -51,6 +51,8 @@ pub struct State {
 #[serde(rename_all = "camelCase")]
 pub(super) enum Phase {
     Fresh,
+    /// The start event's mappings are not yet applied. Event subprocesses may read them, and are armed after.
+    Starting,
     /// An ad-hoc subprocess in which nothing has been activated yet.
     Idle,
     #[default]

@@ -76,6 +76,9 @@ impl Step<'_> {
 
     fn complete_errand(&mut self, at: At, owner: At, answered: Option<Next>, outcomes: &[&str], locals: Object) {
         let Some(Role::Errand(errand)) = self.take(at.token).map(|token| token.role) else { return };
+        if self.state.phase == Phase::Starting && errand.purpose == Purpose::Mapping {
+            self.open_scope();
+        }
         let mut next = answered.unwrap_or(errand.next);
         // No variable can mend what the failed step was reported with, so whoever resolves its incident may.
         match &mut next {

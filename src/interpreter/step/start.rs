@@ -1,7 +1,7 @@
 //! Starting a scope (BPMN 13.2, 13.3.4 and 13.5.1).
 //!
 //! One start event gets a token, or all of a subprocess's plain ones. Nodes with no incoming flow start with their
-//! scope, and its event subprocesses are armed before any of them.
+//! scope, and its event subprocesses are armed before any of them, though after the mappings of its start event.
 
 use super::{Move, Step};
 use crate::graph::{Behavior, Graph, NodeId};
@@ -22,8 +22,23 @@ impl Step<'_> {
         if !self.host.scope_instance_id.is_empty() {
             self.state.scope_instance_id = Some(self.host.scope_instance_id.into());
         }
-        self.state.phase = if graph.ad_hoc.is_some() { Phase::Idle } else { Phase::Running };
-        self.arm_catchers(self.scope());
+        let first = match (entry, graph.starts.candidates()) {
+            (Entry::Trigger(node), _) | (Entry::Default, &[node])
+                if graph.ad_hoc.is_none() && !graph.starts.implicit.contains(&node) =>
+            {
+                Some(node)
+            }
+            _ => None,
+        };
+        let is_mapped = |node| {
+            graph.node(node).mapping.is_some()
+                && (entry != Entry::Default || matches!(graph.node(node).behavior, Behavior::Pass))
+        };
+        if first.is_some_and(is_mapped) {
+            self.state.phase = Phase::Starting;
+        } else {
+            self.open_scope();
+        }
         match entry {
             Entry::Element(node) => self.schedule(Move::Enter(node)),
             _ if graph.ad_hoc.is_some() => self.attempt(self.scope(), Next::OpenAdHoc),
@@ -32,6 +47,11 @@ impl Step<'_> {
             _ => self.begin(None),
         }
         Ok(())
+    }
+
+    pub(super) fn open_scope(&mut self) {
+        self.state.phase = if self.graph.ad_hoc.is_some() { Phase::Idle } else { Phase::Running };
+        self.arm_catchers(self.scope());
     }
 
     pub(super) fn begin(&mut self, trigger: Option<NodeId>) {
