@@ -62,16 +62,10 @@ pub(crate) trait Sealed: Serialize + DeserializeOwned {
     }
 
     /// For a document that can be far larger as text than in memory, where its values are shared.
-    fn write_within(&self, limit_bytes: usize) -> Result<String, Error> {
-        let past = || {
-            Error::new(
-                ErrorCode::LimitExceeded,
-                format!("The {} is past the limit of {} MiB.", Self::NOUN, limit_bytes >> 20),
-            )
-        };
-        let mut json = write_at_most(self, limit_bytes).ok_or_else(past)?;
+    fn write_within(&self, limit_bytes: usize) -> Option<String> {
+        let mut json = write_at_most(self, limit_bytes)?;
         json.pop();
-        Ok(sealed(json))
+        Some(sealed(json))
     }
 
     fn read(json: &str) -> Result<Self, Error> {

@@ -163,6 +163,8 @@ pub struct CallWork {
     pub passes: Vec<Assignment>,
     /// Every variable that it set comes back.
     pub returns_all: bool,
+    /// Further variables that come back, before the output mappings. Their sources see only its own variables.
+    pub returns: Vec<Assignment>,
 }
 
 /// A timer.

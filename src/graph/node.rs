@@ -118,6 +118,7 @@ pub(crate) struct MultiInstance {
     pub item_variable: Arc<str>,
     /// `loopIndex`, and any other name that the model gives it.
     pub index_variables: Vec<Arc<str>>,
+    pub ordinal_variable: Option<Arc<str>>,
     pub count_variable: Option<Arc<str>>,
     pub completion: Option<Expression>,
     pub output: Option<Output>,

@@ -4,6 +4,7 @@
 //! whatever concerns the world outside the instance comes out as an [`Effect`].
 
 mod activation;
+mod cycles;
 mod effect;
 mod explain;
 mod library;
@@ -45,6 +46,7 @@ pub struct Instance {
     root: Scope,
     units: Units,
     failure: Option<Box<Failure>>,
+    last_point: Option<Box<cycles::LastPoint>>,
     trace: trace::Trace,
 }
 
@@ -83,6 +85,7 @@ impl Instance {
         Ok(Self {
             status: Status::Running,
             root,
+            last_point: None,
             units: Units::default(),
             failure: None,
             trace: trace::Trace::new(tracing),

@@ -3,20 +3,32 @@
 use std::sync::Arc;
 
 use crate::collections::Groups;
+use crate::interpreter::State;
 use crate::value::{Object, Value};
 
 /// The large values of all the instances that are saved together.
-#[derive(Default)]
 pub(crate) struct Pool {
     pub values: Vec<Value>,
     /// The position of each value, by its address.
     positions: Groups<u64, u64>,
+    /// The bytes left for states, whose compensation logs hold values that are not pooled.
+    room: usize,
 }
 
 /// The variables whose values are in the pool, with their positions there.
 pub(super) type Pooled = Vec<(Arc<str>, u32)>;
 
 impl Pool {
+    pub fn new(room: usize) -> Self {
+        Self { values: Vec::new(), positions: Groups::default(), room }
+    }
+
+    pub(super) fn write(&mut self, state: &State) -> Option<String> {
+        let json = state.to_json_within(self.room)?;
+        self.room = self.room.saturating_sub(json.len());
+        Some(json)
+    }
+
     /// `variables` with null in the place of each large value, and where those have gone.
     pub(super) fn stow(&mut self, variables: &Object) -> (Object, Pooled) {
         let (mut small, mut pooled) = (variables.clone(), Pooled::new());

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
+use super::cycles::LastPoint;
 use super::library::GraphId;
 use super::pool::{Pool, Pooled, unstow};
 use super::trace::{Trace, Tracing};
@@ -15,10 +16,13 @@ use crate::value::{Object, Value};
 use crate::{Error, ErrorCode};
 
 #[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct SavedInstance<'a> {
     status: Status,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     failure: Option<Box<Failure>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    last_point: Option<Box<LastPoint>>,
     root: SavedScope,
     work: Vec<SavedUnit<'a>>,
 }
@@ -59,29 +63,51 @@ struct SavedUnit<'a> {
 }
 
 impl Instance {
-    pub(crate) fn save<'a>(&'a self, library: &'a Library, pool: &mut Pool) -> SavedInstance<'a> {
-        let root = self.root.save(pool);
-        let work = self.units.iter().map(|(id, unit)| unit.save(library, id, pool)).collect();
-        SavedInstance { status: self.status, failure: self.failure.clone(), root, work }
+    /// `None` if the pool runs out of room.
+    pub(crate) fn save<'a>(&'a self, library: &'a Library, pool: &mut Pool) -> Option<SavedInstance<'a>> {
+        let root = self.root.save(pool)?;
+        let work = self.units.iter().map(|(id, unit)| unit.save(library, id, pool)).collect::<Option<_>>()?;
+        let (failure, last_point) = (self.failure.clone(), self.last_point.clone());
+        Some(SavedInstance { status: self.status, failure, last_point, root, work })
     }
 }
 
 impl Unit {
-    fn save<'a>(&'a self, library: &'a Library, id: WorkId, pool: &mut Pool) -> SavedUnit<'a> {
+    fn save<'a>(&'a self, library: &'a Library, id: WorkId, pool: &mut Pool) -> Option<SavedUnit<'a>> {
         let Self { scope, token, graph, node, loop_index, .. } = *self;
         let binding_ref = Cow::Borrowed(&*self.binding(library).binding_ref);
         let (locals, pooled) = pool.stow(&self.locals);
         let (stage, incident) = (Cow::Borrowed(&self.stage), self.incident.clone());
-        let child = self.child.as_ref().map(|child| child.save(pool));
-        SavedUnit { id, scope, token, graph, binding_ref, node, loop_index, locals, pooled, stage, incident, child }
+        let child = if let Some(child) = &self.child { Some(child.save(pool)?) } else { None };
+        Some(SavedUnit {
+            id,
+            scope,
+            token,
+            graph,
+            binding_ref,
+            node,
+            loop_index,
+            locals,
+            pooled,
+            stage,
+            incident,
+            child,
+        })
     }
 }
 
 impl Scope {
-    fn save(&self, pool: &mut Pool) -> SavedScope {
-        let state = self.state.as_ref().map(State::to_json);
+    fn save(&self, pool: &mut Pool) -> Option<SavedScope> {
+        let state = if let Some(state) = &self.state { Some(pool.write(state)?) } else { None };
         let (variables, pooled) = pool.stow(&self.variables);
-        SavedScope { graph: self.graph, depth: self.depth, state, variables, pooled, written: self.written.clone() }
+        Some(SavedScope {
+            graph: self.graph,
+            depth: self.depth,
+            state,
+            variables,
+            pooled,
+            written: self.written.clone(),
+        })
     }
 }
 
@@ -95,8 +121,8 @@ impl SavedInstance<'_> {
         tracing: Tracing,
     ) -> Result<Instance, Error> {
         let root = self.root.restore(library, pool)?;
-        let (status, failure, trace) = (self.status, self.failure, Trace::new(tracing));
-        let mut instance = Instance { status, failure, root, units: Units::default(), trace };
+        let (status, failure, last_point, trace) = (self.status, self.failure, self.last_point, Trace::new(tracing));
+        let mut instance = Instance { status, failure, last_point, root, units: Units::default(), trace };
         let (mut placed, mut last) = (Vec::new(), WorkId::ROOT);
         for saved in self.work {
             let id = saved.id;

@@ -89,11 +89,12 @@ impl Iteration {
     /// The local variables: `loopIndex`, any other counter that the model names, and the item.
     pub fn variables<'a>(&self, graph: &'a Graph) -> impl Iterator<Item = (&'a Arc<str>, Value)> {
         let index = Value::from(self.index);
-        let count = self.count.map(Value::from);
+        let (ordinal, count) = (self.index + 1, self.count.map(Value::from));
         let item = self.item.clone().map(|[item]| item);
         graph.node(self.of).multi_instance().into_iter().flat_map(move |settings| {
             let indices = settings.index_variables.iter().zip(std::iter::repeat(index.clone()));
             indices
+                .chain(settings.ordinal_variable.as_ref().map(|name| (name, ordinal.into())))
                 .chain(settings.count_variable.as_ref().zip(count.clone()))
                 .chain(item.clone().map(|item| (&settings.item_variable, item)))
         })

@@ -214,6 +214,9 @@ pub struct MultiInstance {
     /// A second name for `loopIndex`, such as Camunda 7's `loopCounter`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub index_variable: Option<String>,
+    /// A variable that counts from 1, such as Camunda 8's `loopCounter`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ordinal_variable: Option<String>,
     /// A variable that holds the number of iterations, such as Camunda 7's `nrOfInstances`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub count_variable: Option<String>,

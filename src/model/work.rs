@@ -58,6 +58,9 @@ pub struct Call {
     /// Every variable that the process set comes back, beside the call activity's outputs.
     #[serde(default, skip_serializing_if = "is_default")]
     pub returns_all: bool,
+    /// Further variables that come back. Their sources see only the called process's variables.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub returns: Vec<Mapping>,
 }
 
 /// One variable, computed from others.

@@ -13,7 +13,7 @@ use super::mailbox::Letter;
 use super::waits::{Address, Topic};
 use super::{RunId, Simulation};
 use crate::collections::sort_by_number;
-use crate::expr::Budget;
+
 use crate::instance::{IncidentCode, Sending};
 use crate::model::MessageTarget;
 use crate::value::Object;
@@ -40,7 +40,6 @@ pub enum MessageDisposition {
     MissingTarget,
 }
 
-const VISITS_PER_CATCH: u64 = 200;
 const BUFFERED: Delivery = Delivery { disposition: MessageDisposition::Buffered, run: None };
 const MISSING_TARGET: Delivery = Delivery { disposition: MessageDisposition::MissingTarget, run: None };
 
@@ -57,9 +56,7 @@ impl Simulation {
     pub fn broadcast(&mut self, name: Option<&str>, variables: Object) -> Result<u32, Error> {
         let name = name.map(Arc::from);
         self.input(|simulation| {
-            // An audience is not a runaway, so each catch brings some steps of its own.
-            let audience = simulation.waits.catches(&Topic::Signal(name.clone())).count() as u64;
-            simulation.runtime.budget.grant(audience * VISITS_PER_CATCH * Budget::VISIT);
+            simulation.runtime.admit_audience(simulation.waits.catches(&Topic::Signal(name.clone())).count());
             simulation.deliver_signal(name, &variables)
         })
     }

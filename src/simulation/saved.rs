@@ -57,9 +57,16 @@ impl Sealed for Saved<'_> {
 impl Simulation {
     /// Writes all that decides the future as JSON. Its size follows the work that is live.
     pub fn save(&self) -> Result<String, Error> {
-        let mut pool = Pool::default();
+        self.write().ok_or_else(|| {
+            let message = format!("The {} is past the limit of {} MiB.", Saved::NOUN, SAVED_BYTES >> 20);
+            Error::new(ErrorCode::LimitExceeded, message)
+        })
+    }
+
+    fn write(&self) -> Option<String> {
+        let mut pool = Pool::new(SAVED_BYTES);
         let save_run = |run| {
-            let instance = self.runs.get(run).ok()?.save(&self.library, &mut pool);
+            let instance = self.runs.get(run).ok()?.save(&self.library, &mut pool)?;
             Some(SavedRun {
                 id: self.runs.given_name(run).cloned(),
                 conversation: self.conversations.of(run),
@@ -75,7 +82,7 @@ impl Simulation {
             sequence: self.runtime.sequence,
             starts: self.starts.progress(),
             mailbox: self.mailbox.letters().map(Cow::Borrowed).collect(),
-            runs: self.runs().filter_map(save_run).collect(),
+            runs: self.runs().map(save_run).collect::<Option<_>>()?,
             pool: pool.values,
             check: 0,
         };
@@ -94,6 +101,7 @@ impl Simulation {
         }
         (simulation.runtime.now, simulation.runtime.sequence) = (saved.now, saved.sequence);
         simulation.starts.restore(saved.starts);
+        simulation.runtime.admit_audience(saved.runs.len());
         for SavedRun { id, conversation, instance } in saved.runs {
             let instance = instance.restore(&simulation.library, &saved.pool, saved.sequence, options.trace)?;
             simulation.runtime.effects.extend(instance.standing_effects(&simulation.library));

@@ -88,6 +88,11 @@ impl Schedule {
         self.repetitions
     }
 
+    /// Whether its points are fixed in the calendar, whenever it is armed.
+    pub(crate) fn is_fixed_cycle(&self) -> bool {
+        matches!(self.anchor, Anchor::Start(..))
+    }
+
     /// Firing `n`, from 0, of a timer armed at `armed_at`; `None` if there are not that many.
     ///
     /// A cycle with a start skips the points before `armed_at`, and those use up its count.

@@ -17,12 +17,12 @@ const HARMLESS: [&str; 5] = [
      failedJobRetryTimeCycle retryCounter jobCategory jobPriority jobPriorityDefinition taskPriority",
     // Forms.
     "formData formDefinition formFieldValidation formHandlerClass formKey formProperty formRef formRefBinding \
-     formRefVersion userTask userTaskForm",
+     formRefVersion userTask userTaskForm work-form-field-validation",
     // Task lists and permissions.
     "candidateStarterGroups candidateStarterUsers category dueDate followUpDate isStartableInTasklist \
-     potentialStarter priority priorityDefinition taskSchedule",
+     potentialStarter priority priorityDefinition taskSchedule task-candidates-type owner customResource",
     // History and documentation.
-    "businessKey historyLevel historyTimeToLive includeInHistory inheritBusinessKey localization \
+    "businessKey extensionId historyLevel historyTimeToLive includeInHistory inheritBusinessKey localization \
      modelerTemplate modelerTemplateIcon modelerTemplateVersion processInstanceName properties property versionTag",
     // Deployment. A version that is really pinned has an attribute of its own.
     "calledElementBinding decisionRefBinding fallbackToDefaultTenant isEagerExecutionFetching sameDeployment",

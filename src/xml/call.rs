@@ -68,7 +68,7 @@ fn local_variables(element: &Element) -> Vec<Mapping> {
 }
 
 /// What `in` and `out` name, unless neither the call nor its file is for Activiti's family.
-fn activiti_variables(reader: &mut Reader, element: &mut Element) -> Option<Call> {
+fn activiti_variables(reader: &mut Reader, element: &Element) -> Option<Call> {
     let tag = reader.tag;
     let [ins, outs] = ["in", "out"].map(|name| reader.extensions(tag, Namespace::Activiti, name));
     let inherits = reader.setting(tag, Namespace::Activiti, "inheritVariables");
@@ -77,7 +77,7 @@ fn activiti_variables(reader: &mut Reader, element: &mut Element) -> Option<Call
     }
     let passes_all = inherits.and_then(|value| reader.boolean("inheritVariables", value)).unwrap_or(false);
     let mut call = Call { passes_all, ..Call::default() };
-    let (mut passes_locals, mut returns) = (false, Vec::new());
+    let mut passes_locals = false;
     for binding in ins.into_iter().chain(outs) {
         let is_all = binding.attribute("variables") == Some("all");
         match (binding.name(), is_all, reader.flag(binding, "local", false)) {
@@ -85,16 +85,14 @@ fn activiti_variables(reader: &mut Reader, element: &mut Element) -> Option<Call
             ("in", true, true) => passes_locals = true,
             ("in", false, false) => call.passes.extend(mapping(reader, binding)),
             (_, true, false) => call.returns_all = true,
-            (_, false, false) => returns.extend(mapping(reader, binding)),
+            (_, false, false) => call.returns.extend(mapping(reader, binding)),
             (_, _, true) => reader.unsupported(&format!("a local {}", binding.spelling())),
         }
     }
     if passes_locals {
         call.passes = [local_variables(element), call.passes].concat();
     }
-    // An output parameter may read what `out` brought back, so it comes second.
-    returns.append(&mut element.outputs);
-    element.outputs = returns;
+
     Some(call)
 }
 

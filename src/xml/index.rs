@@ -1,5 +1,6 @@
 //! What is known of the file as a whole before any process is read: its ids, and the engine that it is for.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use super::{
@@ -23,6 +24,8 @@ pub struct Index<'a> {
     imported_namespaces: HashSet<&'a str>,
     platform: Option<&'a str>,
     uses_zeebe: bool,
+    mentions_loop_counter: OnceCell<bool>,
+
     uses_activiti: bool,
 }
 
@@ -40,6 +43,8 @@ impl<'a> Index<'a> {
             imported_namespaces: imported_namespaces(root),
             platform: platform.map(|(_, attribute)| attribute.value()),
             uses_zeebe: false,
+            mentions_loop_counter: OnceCell::new(),
+
             uses_activiti: false,
         };
         // The diagram, which is most of a file, is in another namespace.
@@ -91,6 +96,11 @@ impl<'a> Index<'a> {
             self.uses_activiti |= namespace == Namespace::Activiti;
             self.reads_error_messages |= name == "errorMessageVariable";
         }
+    }
+
+    /// Whether the file is for Camunda 8, and has a use for the `loopCounter` that it defines.
+    pub fn reads_zeebe_counter(&self) -> bool {
+        self.uses_zeebe && *self.mentions_loop_counter.get_or_init(|| self.root.mentions("loopCounter"))
     }
 
     /// Whether the file is for Camunda 7, Flowable or Activiti. Declaring a namespace proves nothing: modellers

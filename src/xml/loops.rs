@@ -51,6 +51,7 @@ fn multi_instance<'a>(reader: &mut Reader<'_, 'a>, tag: Tag<'a>) -> Box<MultiIns
         collection: collection.map(template::formula),
         item_variable: zeebe("inputElement").or_else(|| item.or(data_item("inputDataItem")).map(str::to_owned)),
         index_variable: index.or(reader.index.is_for_activiti().then_some("loopCounter")).map(str::to_owned),
+        ordinal_variable: reader.index.reads_zeebe_counter().then(|| "loopCounter".to_owned()),
         count_variable: reader.index.is_for_activiti().then(|| "nrOfInstances".to_owned()),
         completion_condition: reader.formula(tag, "completionCondition"),
         output_collection: zeebe("outputCollection").or_else(|| loop_data(reader, tag, "loopDataOutputRef")),

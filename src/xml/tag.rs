@@ -69,6 +69,11 @@ impl<'a> Tag<'a> {
         self.node.range().len()
     }
 
+    /// Whether `word` stands anywhere in the tag's text.
+    pub fn mentions(self, word: &str) -> bool {
+        self.node.document().input_text()[self.node.range()].contains(word)
+    }
+
     #[inline(never)]
     pub fn namespace_uri(self) -> Option<&'a str> {
         self.node.tag_name().namespace()

@@ -106,7 +106,7 @@ fn a_call_passes_only_what_it_names() {
     let passes = json!([{ "source": "= a", "target": "b" }, { "source": "${c}", "target": "d" }]);
     check(
         &extended("callActivity", "calledElement='c'", bindings),
-        json!({ "call": { "process": "c", "passes": passes }, "outputs": [{ "source": "= e", "target": "f" }] }),
+        json!({ "call": { "process": "c", "passes": passes, "returns": [{ "source": "= e", "target": "f" }] } }),
     );
     check(
         &extended("callActivity", "calledElement='c'", "<camunda:in variables='all'/><camunda:out variables='all'/>"),

@@ -69,6 +69,12 @@ test("in a Camunda 7 file a call passes only what `in` and `out` name", () => {
   ]);
 });
 
+test("`out` reads only the called process's variables, as they were when it ended", () => {
+  const out = (source, target) => b.child("camunda:out", { source, target });
+  assert.deepEqual(camunda(extensions(out("x", "copy")))[1], { x: 1, y: 2, copy: null });
+  assert.deepEqual(camunda(extensions(out("y", "z"), out("z", "y")))[1], { x: 1, y: 30, z: 20 });
+});
+
 test("Flowable's inheritVariables passes everything in, and nothing out", () => {
   const attributes = { "xmlns:flowable": "http://flowable.org/bpmn", "flowable:inheritVariables": true };
   assert.deepEqual(exchange({ calledElement: "child", ...attributes }), [

@@ -8,6 +8,12 @@ const repeating = (settings, ...rest) =>
 const items = { items: ["p", "q", "r"] };
 const overItems = { collection: "= items", item: "item", output: "results" };
 
+test("a Camunda 8 file's loopCounter counts from 1", () => {
+  const { run } = begin(repeating({ ...overItems, element: "= loopCounter" }), items);
+  for (const task of run.tasks) run.complete(task.id);
+  assert.deepEqual(run.variables.results, [1, 2, 3]);
+});
+
 test("the item and loopIndex are local to their iteration", () => {
   const { run } = begin(repeating({ collection: "= items", item: "item" }), { ...items, item: "outer" });
   assert.deepEqual(run.variablesOf("a", { loopIndex: 1 }), { ...items, item: "q", loopIndex: 1 });

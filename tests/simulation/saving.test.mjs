@@ -126,3 +126,19 @@ test("a collection that every called process has a copy of is saved once", () =>
   const [run] = Simulation.restore(load(xml), saves[1]).runs;
   assert.equal(run.variablesOf("a", { loopIndex: 799 }).items.length, 800);
 });
+
+test("the jobs of many restored instances are not taken for a runaway", () => {
+  const model = load(b.bpmn(b.path(b.task("a"), b.task("b"), b.task("c"))));
+  const sim = new Simulation(model);
+  for (let count = 0; count < 200; count++) sim.start("main");
+  const handlers = { a() {}, b() {}, c() {} };
+  const { runs } = Simulation.restore(model, sim.save(), { handlers, stepLimit: 50 });
+  assert.deepEqual(new Set(runs.map(({ status }) => status)), new Set(["completed"]));
+});
+
+test("a compensation log that is too large to save is refused", () => {
+  const each = [b.multiInstance({ cardinality: 300 }), b.mappings({ inputs: { copy: "= text" } })];
+  const xml = b.bpmn(b.path(b.task("a", ...each), b.task("wait")), b.undoneBy("a", b.task("undo")));
+  const { sim } = begin(xml, { text: "x".repeat(1 << 20) }, { handlers: { a() {} } });
+  assert.throws(() => sim.save(), refusal("limit-exceeded", /256 MiB/));
+});

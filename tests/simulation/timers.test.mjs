@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { load, Simulation } from "tokenway";
 import * as b from "../support/bpmn.mjs";
 import { begin, held, open, refusal, script, simulate } from "./drive.mjs";
 
@@ -63,6 +64,15 @@ test("a cycle on a catch event fires once", () => {
   const { sim, run } = begin(waiting(b.cycle("R3/PT1H")));
   sim.advance("P1D");
   assert.deepEqual(open(run), ["after_t"]);
+});
+
+test("a loop around a cycle with a start has each point once, even if it is restored in between", () => {
+  const daily = b.catchEvent("t", b.cycle("R/2030-01-01T00:00:00Z/P1D"));
+  const xml = b.bpmn(b.path(b.start(), b.xor("again"), daily, b.task("report"), "again"));
+  let reports = 0;
+  const options = { handlers: { report: () => void reports++ } };
+  Simulation.restore(load(xml), begin(xml).sim.save(), options).advance("P3D");
+  assert.equal(reports, 4);
 });
 
 test("a timer start event starts an instance for every occurrence", () => {

@@ -104,6 +104,7 @@ impl Compiler<'_> {
             passes_all: call.is_some_and(|call| call.passes_all),
             passes: call.map(|call| self.assignments(site, &call.passes)).unwrap_or_default(),
             returns_all: call.is_some_and(|call| call.returns_all),
+            returns: call.map(|call| self.assignments(site, &call.returns)).unwrap_or_default(),
         }))
     }
 

@@ -59,6 +59,7 @@ impl Compiler<'_> {
             members: self.members(site, settings),
             item_variable: settings.item_variable.as_deref().unwrap_or("item").into(),
             index_variables: ["loopIndex"].into_iter().chain(other_index).map(Into::into).collect(),
+            ordinal_variable: settings.ordinal_variable.as_deref().map(Into::into),
             count_variable: settings.count_variable.as_deref().map(Into::into),
             completion: self.own_formula(site.node, "a completion condition", settings.completion_condition.as_ref()),
             output: self.output(site, settings),

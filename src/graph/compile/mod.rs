@@ -214,7 +214,8 @@ impl<'a> Compiler<'a> {
         if let Some(capability) = capability_for(&binding.work) {
             self.need(binding.node, capability);
         }
-        if !binding.inputs.is_empty() || !binding.outputs.is_empty() {
+        let returns = matches!(&binding.work, Work::Call(call) if !call.returns.is_empty());
+        if !binding.inputs.is_empty() || !binding.outputs.is_empty() || returns {
             self.need(binding.node, Capability::Mappings);
         }
         if binding.sends.is_some() {

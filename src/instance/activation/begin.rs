@@ -142,11 +142,14 @@ impl Activation<'_> {
                 timer.timer_type.read(&text).map_err(|error| vantage.failure("its time", &error))?
             }
         };
-        let due = schedule.occurrence(self.runtime.now, 0);
+        let now = self.runtime.now;
+        let has_fired = self.instance.last_point.as_ref().is_some_and(|last| last.has_fired(vantage.unit, now));
+        let occurrence = u32::from(has_fired && schedule.occurrence(now, 0) == Some(now));
+        let due = schedule.occurrence(now, occurrence);
         if due.is_none() && timer.timer_type != TimerType::Cycle {
             return Err(vantage.fault(FaultCode::LimitExceeded, "is due beyond the end of the calendar."));
         }
-        Ok(Plan::Timer(Timer { schedule, armed_at: self.runtime.now, occurrence: 0, due }))
+        Ok(Plan::Timer(Timer { schedule, armed_at: now, occurrence, due }))
     }
 
     /// In a sketch, work that cannot be worked out from the variables is one more thing to ask the caller about.

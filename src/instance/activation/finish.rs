@@ -2,6 +2,7 @@
 
 use super::{Activation, Attempt, Completion, Item};
 use crate::graph::{Template, Work};
+use crate::instance::cycles::LastPoint;
 use crate::instance::unit::{Incident, Stage};
 use crate::instance::variables::Frame;
 use crate::instance::{IncidentCode, Sending, Unit, WorkId};
@@ -30,7 +31,9 @@ impl Activation<'_> {
     fn write_result(&mut self, id: WorkId, result: Object) -> Result<(), (Box<Incident>, Object)> {
         let Some(unit) = self.instance.units.get(id) else { return Ok(()) };
         let binding = unit.binding(self.library);
-        if binding.outputs.is_empty() && !(matches!(binding.work, Work::Call(_)) && unit.child.is_some()) {
+        let is_returning =
+            matches!(&binding.work, Work::Call(call) if unit.child.is_some() || !call.returns.is_empty());
+        if binding.outputs.is_empty() && !is_returning {
             self.write(id, Frame::Locals(id), result);
             return Ok(());
         }
@@ -89,8 +92,11 @@ impl Activation<'_> {
     pub(super) fn report(&mut self, id: WorkId, outcomes: &[String]) {
         let Some(unit) = self.instance.units.get(id) else { return };
         let mut outcomes: Vec<_> = outcomes.iter().map(String::as_str).collect();
-        let next_timer =
-            if let Stage::Timer(timer) | Stage::Fired(timer) = &unit.stage { Some(timer.following()) } else { None };
+        let timer = if let Stage::Timer(timer) | Stage::Fired(timer) = &unit.stage { Some(timer) } else { None };
+        if let Some(point) = timer.filter(|timer| timer.schedule.is_fixed_cycle()).and_then(|timer| timer.due) {
+            LastPoint::note(&mut self.instance.last_point, unit, point);
+        }
+        let next_timer = timer.map(|timer| timer.following());
         outcomes.extend(matches!(next_timer, Some(None)).then_some(EXHAUSTED));
         let is_compensable = unit.child.as_ref().is_some_and(|child| child.state.is_some());
         if is_compensable && !matches!(unit.stage, Stage::Undoing) {

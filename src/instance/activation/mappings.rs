@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Activation, Attempt};
 use crate::Error;
 use crate::expr::{Budget, Environment, Read, Variables};
-use crate::graph::{Assignment, Graph, Template};
+use crate::graph::{Assignment, Graph, Template, Work};
 use crate::instance::Unit;
 use crate::instance::unit::Incident;
 use crate::instance::variables::{View, merge, with_path};
@@ -69,6 +69,15 @@ impl Activation<'_> {
         let outside = self.instance.view(self.instance.frame_in(unit.scope));
         let (mut inside, mut leaving) = (unit.locals.clone(), Object::new());
         merge(&mut inside, result);
+        if let Work::Call(call) = &unit.binding(self.library).work {
+            let vantage = self.vantage(unit, &unit.locals);
+            for assignment in &call.returns {
+                let existing = View { nearest: Some(&leaving), ..outside };
+                let (name, value) = vantage.assign_from(result, assignment, &existing)?;
+                leaving.insert(name, value);
+            }
+            merge(&mut inside, &leaving);
+        }
         for assignment in &unit.binding(self.library).outputs {
             let (name, value) =
                 self.vantage(unit, &inside).assign(assignment, &View { nearest: Some(&leaving), ..outside })?;
@@ -104,8 +113,17 @@ impl Vantage<'_> {
 
     /// The variable that a mapping makes. A path goes into the variable of that name in `existing`.
     pub fn assign(&self, assignment: &Assignment, existing: &dyn Variables) -> Attempt<(Arc<str>, Value)> {
+        self.assign_from(&self.view, assignment, existing)
+    }
+
+    fn assign_from(
+        &self,
+        variables: &dyn Variables,
+        assignment: &Assignment,
+        existing: &dyn Variables,
+    ) -> Attempt<(Arc<str>, Value)> {
         let failure = |error| self.failure(&format!("its mapping to {:?}", assignment.target.join(".")), &error);
-        let value = assignment.source.evaluate(&self.environment()).map_err(failure)?;
+        let value = assignment.source.evaluate(&Environment { variables, ..self.environment() }).map_err(failure)?;
         let (name, path) =
             assignment.target.split_first().map_or((Arc::default(), &[][..]), |(name, path)| (name.clone(), path));
         if path.is_empty() {

@@ -127,6 +127,12 @@ impl Runtime {
         self.widest = 0;
     }
 
+    /// One input may set many instances going. That is not a runaway, so each brings some steps of its own.
+    pub fn admit_audience(&mut self, size: usize) {
+        const VISITS_EACH: u64 = 500;
+        self.budget.grant(size as u64 * VISITS_EACH * Budget::VISIT);
+    }
+
     /// Width is not a runaway, so each member brings some steps of its own. Only the widest activity counts, or a
     /// loop around one would never run out.
     fn admit_member(&mut self, index: u32) {

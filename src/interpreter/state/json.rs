@@ -38,7 +38,15 @@ struct Stored<'a> {
 impl State {
     /// Writes the state as JSON. Equal states give equal bytes.
     pub fn to_json(&self) -> String {
-        let stored = Stored {
+        self.stored().write()
+    }
+
+    pub(crate) fn to_json_within(&self, limit_bytes: usize) -> Option<String> {
+        self.stored().write_within(limit_bytes)
+    }
+
+    fn stored(&self) -> Stored<'_> {
+        Stored {
             format: Stored::FORMAT,
             definition: ((self.stamp >> 32) as u32, self.stamp as u32),
             scope: self.scope_instance_id.clone(),
@@ -48,8 +56,7 @@ impl State {
             compensables: self.compensables.to_vec(),
             history: self.history.as_deref().map(Cow::Borrowed),
             check: 0,
-        };
-        stored.write()
+        }
     }
 
     /// Reads what [`to_json`](Self::to_json) wrote for a scope of `graph`.
