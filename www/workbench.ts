@@ -8,8 +8,9 @@ import { Surface } from "./diagram/surface.js";
 import { createViewer } from "./diagram/viewer.js";
 import { Navigation } from "./navigation.js";
 import { warn } from "./notices.js";
-import { keep } from "./project/library.js";
+import { isBehind, keep } from "./project/library.js";
 import {
+  copyOf,
   inputsFor,
   type ModelFile,
   type Project,
@@ -55,7 +56,7 @@ export class Workbench {
     this.project = signal(project);
     this.session = signal(new Session(this.model.value, project.settings));
     this.open(project);
-    effect(() => keep(this.project.value));
+    effect(() => this.#keep(this.project.value));
   }
 
   /** Shows a project where its run had come to. */
@@ -69,9 +70,8 @@ export class Workbench {
   /** An example or an opened file is kept as it was, and the edits go to a copy. */
   editFile(position: number, file: ModelFile): void {
     const project = withRunSetAside(this.project.peek());
-    const id = `edited:${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
-    const copy = project.id.startsWith("edited:") ? {} : { id, title: `${project.title} (edited)`, hint: undefined };
-    this.#begin({ ...project, ...copy, files: project.files.with(position, file) });
+    const own = project.id.startsWith("edited:") ? project : copyOf(project, "edited");
+    this.#begin({ ...own, edits: (own.edits ?? 0) + 1, files: own.files.with(position, file) });
   }
 
   /** Sets the run aside, and puts another on the timeline, or none. */
@@ -113,6 +113,13 @@ export class Workbench {
 
   update(changes: Partial<Project>): void {
     this.project.value = { ...this.project.peek(), ...changes };
+  }
+
+  #keep(project: Project): void {
+    if (isBehind(project)) {
+      warn("Another tab has edited this model", "This tab goes on with a copy. The gallery lists both.");
+      this.project.value = copyOf(project, "copy");
+    } else keep(project);
   }
 
   #begin(project: Project, at: "start" | "end" = "start"): void {

@@ -9,6 +9,12 @@ async function edit(ui) {
   await ui.page.locator(".stage.edit[aria-busy=false]").waitFor();
 }
 
+async function rename(ui, name) {
+  await ui.field("Element").selectOption("ship");
+  await ui.enter("Name", name);
+  await ui.sees(name, ui.stage);
+}
+
 async function savedElement(ui, id) {
   const { scopes } = load((await ui.download("Download")).text).definition();
   return scopes[0].elements.find((element) => element.id === id);
@@ -110,4 +116,30 @@ test("the XML can be edited, and broken text changes nothing and is not thrown a
   await source.fill(xml);
   await ui.press("Apply");
   await ui.sees("Post it", ui.stage);
+});
+
+test("text that is not applied outlasts an edit of the diagram, and is not forgotten", needsChromium, async (t) => {
+  const ui = await visit(t);
+  await edit(ui);
+  await ui.tab("XML");
+  await ui.field(/^The text of/).fill("unfinished");
+  await ui.tab("Properties");
+  await ui.sees("Your text has not been applied", ui.page);
+  await rename(ui, "Post it");
+  await ui.tab("XML");
+  assert.equal(await ui.field(/^The text of/).inputValue(), "unfinished");
+});
+
+test("a second tab does not overwrite the edits of the first", needsChromium, async (t) => {
+  const ui = await visit(t);
+  await edit(ui);
+  await rename(ui, "Post it");
+  const other = await ui.secondTab();
+  await rename(ui, "Send it by air");
+
+  await other.press("Play");
+  await other.sees("Another tab has edited this model", other.alert);
+  assert.equal(await other.title(), "Order with a timeout (edited) (copy)");
+  await ui.page.reload();
+  assert.equal((await savedElement(ui, "ship")).name, "Send it by air");
 });

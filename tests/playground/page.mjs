@@ -87,6 +87,13 @@ class Playground {
   stateOf = (id) => this.shape(id).getAttribute("data-tokenway");
   reaches = (status) => this.panel.locator(".tag", { hasText: status }).waitFor();
 
+  async secondTab() {
+    const other = new Playground(await this.page.context().newPage());
+    await other.page.goto(this.page.url());
+    await other.ready();
+    return other;
+  }
+
   async example(title) {
     await this.press(/open the gallery/);
     await this.page.locator(".tile", { has: this.page.getByText(title, { exact: true }) }).click();

@@ -22,6 +22,12 @@ export function kept(id: string): Project | undefined {
   return json === null ? undefined : (JSON.parse(json) as Project);
 }
 
+/** Whether another tab has kept edits that `project` lacks, and that keeping it would overwrite. */
+export function isBehind({ id, files, edits = 0 }: Project): boolean {
+  const other = edits > 0 ? kept(id) : undefined;
+  return (other?.edits ?? 0) >= edits && other?.files.some(({ xml }, at) => xml !== files[at]?.xml) === true;
+}
+
 /** What this tab last had open, or else any tab. */
 export function lastKept(): Project | undefined {
   return kept(sessionStorage.getItem(CURRENT) ?? localStorage.getItem(CURRENT) ?? "");

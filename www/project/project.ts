@@ -13,6 +13,10 @@ export type Settings = Pick<Scenario, "sketch" | "now" | "stepLimit">;
 export interface Project {
   /** `example:…`, `opened:…` with a digest of the files, or `edited:…`. Only the last kind ever changes its files. */
   id: string;
+  /** The id of the example or file that an edited copy was made from. */
+  origin?: string;
+  /** How often its files have been edited. */
+  edits?: number;
   title: string;
   /** What to try. */
   hint?: string | undefined;
@@ -34,6 +38,18 @@ export const STEP_LIMIT = 20_000;
 export function newProject(given: Pick<Project, "id" | "title" | "files"> & Partial<Project>): Project {
   const settings = { stepLimit: STEP_LIMIT, ...given.settings };
   return { inputs: {}, breakpoints: [], steps: [], earlier: [], ...given, settings };
+}
+
+/** The project under a new id, so that keeping it leaves the old one as it was. */
+export function copyOf(project: Project, remark: string): Project {
+  const id = `edited:${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
+  return {
+    ...project,
+    id,
+    origin: project.origin ?? project.id,
+    title: `${project.title} (${remark})`,
+    hint: undefined,
+  };
 }
 
 export function inputsFor({ inputs }: Project, id: string): Variables {

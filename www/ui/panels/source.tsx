@@ -1,7 +1,8 @@
 // The file as text, for whatever the properties do not cover.
 
 import { signal } from "@preact/signals";
-import { notice } from "../../notices.js";
+import { useEffect } from "preact/hooks";
+import { notice, tell } from "../../notices.js";
 import { readReporting } from "../../opening.js";
 import type { ModelFile } from "../../project/project.js";
 import type { Workbench } from "../../workbench.js";
@@ -17,11 +18,18 @@ addEventListener("beforeunload", (event) => {
 export function Source({ bench }: { bench: Workbench }) {
   const position = bench.navigation.sheet.value?.file ?? 0;
   const { name, xml } = bench.files.value[position] as ModelFile;
-  const key = `${bench.project.value.id} ${position}`;
+  const { id, origin = id } = bench.project.value;
+  const key = `${origin} ${position}`;
   const draft = drafts.value[key];
   const setDraft = (text?: string) => {
     drafts.value = { ...drafts.value, [key]: text };
   };
+  useEffect(
+    () => () => {
+      if (drafts.peek()[key] !== undefined) tell("Your text has not been applied", "It waits in the XML tab.");
+    },
+    [key],
+  );
   const apply = async () => {
     const result = await readReporting({ name, content: draft ?? xml });
     if (!result) return;
