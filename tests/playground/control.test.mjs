@@ -116,3 +116,46 @@ test("acting in the past branches off, and the run that was left can be restored
   assert.equal(await ui.stateOf("release"), null);
   assert.equal(await ui.button("Earlier runs (1)").count(), 1);
 });
+
+test("a second order has its own id, and a message that goes to another instance says so", needsChromium, async (t) => {
+  const ui = await visit(t);
+  const sendFor = async (run) => {
+    await ui.press(run);
+    await ui.press("Send Await payment", ui.panel);
+  };
+  await ui.press("Play");
+  await ui.shows("payment", "active");
+  await ui.act("Start at Order placed");
+  await sendFor("run-2");
+  await ui.button("Complete Check by hand", ui.panel).waitFor();
+  assert.equal(await ui.field("orderId").inputValue(), '"A1002"');
+  assert.equal(await ui.alert.count(), 0);
+
+  await ui.shape("placed").click();
+  await ui.field("Variables", ui.card).fill('{ "orderId": "A1001", "amount": 640, "items": ["cups"] }');
+  await ui.press("Start an instance");
+  await sendFor("run-3");
+  await ui.sees("The message went to run-1, not run-3", ui.alert);
+});
+
+test("Play leaves a timer start to its timer", needsChromium, async (t) => {
+  const ui = await visit(t);
+  await ui.open(b.bpmn(b.path(b.start("hourly", b.cycle("R3/PT1H")), b.element("userTask", "look"), b.end())));
+  await ui.press("Play");
+  await ui.shows("look", "active");
+  assert.equal(await ui.caption(), "Advance the clock by 1 hour");
+  await ui.unfold("Advance the clock");
+  await ui.field("Amount of time").fill("5");
+  await ui.press("Advance");
+  await ui.sees("1 Jan 2030, 06:00", ui.page.locator(".clock"));
+  assert.deepEqual(await ui.panel.locator(".chip").allTextContents(), ["run-1", "run-2", "run-3"]);
+});
+
+test("the focus stays near a button that has done its work and gone", needsChromium, async (t) => {
+  const ui = await visit(t);
+  await ui.press("Play");
+  await ui.button("Send Await payment", ui.stage).press("Enter");
+  await ui.stage.locator("svg:focus").waitFor();
+  await ui.button("Complete Check by hand", ui.panel).press("Enter");
+  await ui.panel.and(ui.page.locator(":focus")).waitFor();
+});

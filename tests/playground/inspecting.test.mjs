@@ -77,3 +77,36 @@ test("the port view shows a step's event, continuation and commands", needsChrom
     "startWork inspect",
   ]);
 });
+
+async function pauseAt(ui, id) {
+  await ui.shape(id).click();
+  await ui.field("Pause when a token arrives").check();
+  await ui.press("Close");
+}
+
+test("a variable edited at a breakpoint decides the gateway that the token stands on", needsChromium, async (t) => {
+  const ui = await visit(t);
+  await pauseAt(ui, "size");
+  await ui.press("Play");
+  await ui.act("Send Await payment");
+  await ui.sees("Paused at the breakpoint");
+  await ui.enter("amount", "10");
+  await ui.button("Earlier runs (1)").waitFor();
+  await ui.sees("Paused at the breakpoint");
+  await ui.press("Play");
+  await ui.shows("shipped", "passed");
+  assert.equal(await ui.stateOf("inspect"), null);
+});
+
+test("an edit that the current step would overwrite is said to come too late", needsChromium, async (t) => {
+  const ui = await visit(t);
+  await pauseAt(ui, "size");
+  await ui.press("Play");
+  await ui.act("Options for Await payment");
+  await ui.field("Variables", ui.card).fill('{ "amount": 900 }');
+  await ui.press("Send", ui.card);
+  await ui.sees("Paused at the breakpoint");
+  await ui.enter("amount", "10");
+  await ui.sees("The way ahead was already decided", ui.alert);
+  await ui.shows("inspect", "active");
+});

@@ -7,6 +7,8 @@ export interface Start extends Place {
   step: Step;
   /** Nothing in the model itself starts it. */
   isOuter: boolean;
+  /** It has a timer with a value, and no other trigger. */
+  isTimed: boolean;
 }
 
 export interface Outline {
@@ -62,16 +64,22 @@ function startsOf({ id: processId, scopes }: Definition) {
   const elements = scopes[0]?.elements ?? [];
   const events = elements.filter(({ type }) => type === "startEvent");
   const isPlain = events.length === 0 || (events.length === 1 && !events[0]?.events?.length);
-  return (events.length > 0 ? events : elements.slice(0, 1)).map(({ id: elementId }) => ({
+  return (events.length > 0 ? events : elements.slice(0, 1)).map(({ id: elementId, type, events: triggers = [] }) => ({
     processId,
     elementId,
+    isTimed:
+      type === "startEvent" &&
+      triggers.length > 0 &&
+      triggers.every((it) => typeof it === "object" && "timer" in it && it.timer.value),
     step: isPlain ? { start: processId } : { start: processId, at: elementId },
   }));
 }
 
-/** What Play starts: once, each process that nothing else will start. */
+/** What Play starts: once, each process that nothing else will start. One with a timer is left to it, if it can be. */
 export function openingOf({ starts }: Outline): Start[] {
   const outer = starts.filter(({ isOuter }) => isOuter);
-  const firsts = outer.filter((start) => outer.find(({ processId }) => processId === start.processId) === start);
+  const untimed = outer.filter(({ isTimed }) => !isTimed);
+  const wanted = untimed.length > 0 ? untimed : outer;
+  const firsts = wanted.filter((start) => wanted.find(({ processId }) => processId === start.processId) === start);
   return firsts.length > 0 ? firsts : starts.slice(0, 1);
 }

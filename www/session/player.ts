@@ -2,6 +2,9 @@
 
 import { batch, signal } from "@preact/signals";
 import type { Beat, TokenOverlay } from "tokenway/bpmn-js";
+import type { Amendment } from "./amendment.js";
+import { openingByTimer } from "./opening.js";
+import { just } from "./plans.js";
 import type { Plan, Session } from "./session.js";
 
 export const SPEEDS = [0.5, 1, 2, 4, 16];
@@ -66,6 +69,16 @@ export class Player {
     return true;
   }
 
+  /** Branches off before the current step, and comes back to where the tokens stood. */
+  amend({ from, steps, position }: Amendment): boolean {
+    const stop = this.stoppedAt.peek();
+    this.#jump(from);
+    const isTaken = this.#director.extend(just(...steps));
+    this.#jump(position);
+    this.stoppedAt.value = stop;
+    return isTaken;
+  }
+
   seek(position: number): void {
     this.pause();
     this.#jump(position);
@@ -86,7 +99,7 @@ export class Player {
     if (!this.isPlaying.peek() && this.#owed === 0) return false;
     const { frames, position, snapshot } = this.#director.session();
     if (position.peek() < frames.peek().length) return true;
-    const plan = this.#director.propose(this.#owed > 0);
+    const plan = openingByTimer(this.#director.session()) ?? this.#director.propose(this.#owed > 0);
     if (plan && this.#extend(plan)) return true;
     this.#owed = 0;
     // While an instance waits for the user it stays playing, and so goes on as soon as they have acted.

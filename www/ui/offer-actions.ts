@@ -1,5 +1,6 @@
 // What the button of an offer says and does, on the diagram and in the panel alike.
 
+import { warnIfDiverted } from "../session/delivery.js";
 import { type Offer, VERBS } from "../session/offers.js";
 import { accepting } from "../session/plans.js";
 import { spokenDuration } from "../words.js";
@@ -15,5 +16,6 @@ export function labelOf(bench: Workbench, offer: Offer): string {
 /** With the variables that the element was last given. What needs an answer opens its card instead. */
 export function takeAtOnce(bench: Workbench, offer: Offer): void {
   if (offer.options || offer.kind === "incident") bench.navigation.reveal(offer);
-  else bench.player.act(accepting(offer, bench.inputsFor(offer.elementId)));
+  else if (bench.player.act(accepting(offer, bench.inputsFor(offer.elementId))))
+    warnIfDiverted(offer, bench.session.value);
 }

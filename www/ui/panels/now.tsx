@@ -11,11 +11,13 @@ import { Button } from "../parts/button.js";
 import { Icon, type IconName } from "../parts/icon.js";
 import { Dot, usePage } from "../parts/lists.js";
 import { Sentence } from "../parts/sentence.js";
+import { useKeptFocus } from "../stage/use-kept-focus.js";
 import { Findings } from "./findings.js";
 import { Breakpoints, Clock, Sender, Settings } from "./tools.js";
 import { VariableBox } from "./variables.js";
 
 export function Now({ bench, run }: { bench: Workbench; run: RunSnapshot | undefined }) {
+  useKeptFocus(".waits", ".tab-panel");
   const { length: findings } = bench.model.value.findings;
   return (
     <>
@@ -39,7 +41,7 @@ export function Now({ bench, run }: { bench: Workbench; run: RunSnapshot | undef
 }
 
 function Welcome({ bench }: { bench: Workbench }) {
-  const start = bench.outline.value.starts.find(({ isOuter }) => isOuter);
+  const start = bench.outline.value.starts.find(({ isOuter, isTimed }) => isOuter && !isTimed);
   const inputs = Object.entries(start ? bench.inputsFor(start.processId) : {});
   return (
     <div class="welcome">

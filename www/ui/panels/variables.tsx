@@ -1,7 +1,9 @@
 // Variables by scope. Editing one is a step like any other.
 
 import { useSignal } from "@preact/signals";
-import type { Json } from "tokenway";
+import type { Json, Step } from "tokenway";
+import { warn } from "../../notices.js";
+import { amendmentOf, hasFlowsAhead } from "../../session/amendment.js";
 import { type Holder, holderOfScope, holderOfTask } from "../../session/holders.js";
 import { just } from "../../session/plans.js";
 import type { RunSnapshot } from "../../session/snapshot.js";
@@ -11,6 +13,9 @@ import { TextInput } from "../parts/inputs.js";
 import { Empty, usePage } from "../parts/lists.js";
 
 const NOT_JSON = 'A value is JSON, such as 12, true, "text" or [1, 2].';
+const TOO_LATE =
+  "The engine had finished this step, so the new value counts only from the next. To change the way, drag the " +
+  "timeline back to before the step, and give the value there.";
 
 export function Variables({ bench, run }: { bench: Workbench; run: RunSnapshot | undefined }) {
   const { shown, more } = usePage([...(run?.scopes ?? []), ...(run?.tasks ?? [])], 12);
@@ -50,8 +55,7 @@ export function VariableBox({ bench, run, holder, isSummary }: BoxProps) {
   const isOpen = run.status === "running";
   const title = bench.atlas.value.nameOf(holder) + (loopIndex === undefined ? "" : ` #${loopIndex}`);
   const addressee = bench.snapshot.value.runs.length > 1 ? { run: run.id } : {};
-  const set = (name: string, value: Json) =>
-    bench.player.act(just({ set: { [name]: value }, ...address, ...addressee }));
+  const set = (name: string, value: Json) => takeEdit(bench, run, { set: { [name]: value }, ...address, ...addressee });
   return (
     <section class={`box scope ${kind === "process" ? "" : "inner"}`} aria-label={`Variables of ${title}`}>
       <div class="box-head">
@@ -72,6 +76,16 @@ export function VariableBox({ bench, run, holder, isSummary }: BoxProps) {
       {isOpen && kind === "process" && !isSummary && <NewVariable onAdd={set} />}
     </section>
   );
+}
+
+function takeEdit({ session, player }: Workbench, run: RunSnapshot, edit: Step): boolean {
+  // What an open task holds has decided nothing yet.
+  if (edit.at !== undefined || !hasFlowsAhead(session.value)) return player.act(just(edit));
+  const amendment = amendmentOf(session.value, run.id, edit);
+  if (amendment) return player.amend(amendment);
+  if (!player.act(just(edit))) return false;
+  warn("The way ahead was already decided", TOO_LATE);
+  return true;
 }
 
 interface VariableProps {

@@ -2,6 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import type { Variables } from "../../project/project.js";
+import { warnIfDiverted } from "../../session/delivery.js";
 import { type Offer, VERBS } from "../../session/offers.js";
 import type { Start } from "../../session/outline.js";
 import { accepting, failing } from "../../session/plans.js";
@@ -10,6 +11,7 @@ import type { Workbench } from "../../workbench.js";
 import { Button } from "../parts/button.js";
 import { TextInput, useVariables } from "../parts/inputs.js";
 import { Sentence } from "../parts/sentence.js";
+import { nextInputsAt } from "./starting.js";
 
 interface Props {
   bench: Workbench;
@@ -17,7 +19,7 @@ interface Props {
 }
 
 export function StartForm({ bench, start, onDone }: Props & { start: Start }) {
-  const { field, read } = useVariables(bench.inputsFor(start.processId));
+  const { field, read } = useVariables(nextInputsAt(bench, start));
   const submit = () => {
     const variables = read();
     if (!variables) return;
@@ -43,6 +45,7 @@ export function OfferForm({ bench, offer, onDone }: Props & { offer: Offer }) {
   const submit = (planOf: (variables: Variables) => Plan, isRemembered: boolean) => {
     const variables = read();
     if (!variables || !bench.player.act(planOf(variables))) return;
+    warnIfDiverted(offer, bench.session.value);
     if (isRemembered) bench.remember(elementId, variables);
     onDone();
   };

@@ -12,6 +12,7 @@ import { Card } from "./card.js";
 import { Controls } from "./controls.js";
 import { FindingPins } from "./finding-pins.js";
 import { useDiagram } from "./use-diagram.js";
+import { useKeptFocus } from "./use-kept-focus.js";
 
 const ZOOM_STEP = 1.25;
 /** Below this scale, full-size buttons would hide the diagram. */
@@ -22,6 +23,7 @@ export function Stage({ bench, editor }: { bench: Workbench; editor: Editor }) {
   const isEditing = bench.mode.value === "edit";
   const surface = isEditing ? editor.surface : bench.surface;
   const holder = useDiagram(bench, surface);
+  useKeptFocus(".pins, .card", ".stage .djs-container > svg");
   useEffect(() => {
     const onClick = ({ element }: { element: Drawn }) => {
       const entry = navigation.sheet.peek()?.entries.get((element.labelTarget ?? element).id);
