@@ -31,10 +31,12 @@ export function queue(count: number, color: string): SVGElement {
 }
 
 export function progress(done: number, color: string): SVGElement {
-  const text = `${done} done`;
-  const width = 10 + text.length * 6.5;
-  const frame = svg("rect", { x: -width / 2, y: -9, width, height: 18, rx: 9 });
-  return figure("progress", color, frame, svg("text", {}, text));
+  return figure("progress", color, ...pill(`${done} done`));
+}
+
+/** The iterations that were cancelled. */
+export function cutShort(count: number): SVGElement {
+  return svg("g", { class: "tokenway-cut-short" }, ...pill(`${count} cancelled`));
 }
 
 export function envelope(color: string): SVGElement {
@@ -50,6 +52,11 @@ export function placed(figure: SVGElement, { x, y }: Point, elementId: string): 
   figure.setAttribute("transform", `translate(${x} ${y})`);
   figure.dataset.at = elementId;
   return figure;
+}
+
+function pill(text: string): SVGElement[] {
+  const width = 10 + text.length * 6.5;
+  return [svg("rect", { x: -width / 2, y: -9, width, height: 18, rx: 9 }), svg("text", {}, text)];
 }
 
 function figure(kind: string, color: string, ...parts: SVGElement[]): SVGElement {

@@ -18,6 +18,8 @@ export interface Mark {
   iterating: number;
   /** The iterations that have completed since it was last entered while idle. */
   iterated: number;
+  /** The iterations that have been cancelled since then. */
+  cutShort: number;
   incidents: number;
   fate?: Fate;
 }
@@ -41,7 +43,7 @@ export class Marking {
     const mark = this.#markOf(event);
     switch (event.type) {
       case "entered":
-        if (mark.tokens++ === 0) mark.iterated = 0;
+        if (mark.tokens++ === 0) Object.assign(mark, { iterated: 0, cutShort: 0 });
         delete mark.fate;
         break;
       case "completed":
@@ -71,6 +73,7 @@ export class Marking {
         break;
       case "iterationCancelled":
         mark.iterating--;
+        mark.cutShort++;
         mark.incidents = Math.min(mark.incidents, mark.iterating);
         break;
       case "compensating":
@@ -104,7 +107,8 @@ export class Marking {
     const key = `${runId}\n${processId}\n${elementId}`;
     const known = this.#marks.get(key);
     if (known) return known;
-    const mark = { runId, processId, elementId, tokens: 0, queued: 0, iterating: 0, iterated: 0, incidents: 0 };
+    const counts = { tokens: 0, queued: 0, iterating: 0, iterated: 0, cutShort: 0, incidents: 0 };
+    const mark = { runId, processId, elementId, ...counts };
     this.#marks.set(key, mark);
     return mark;
   }

@@ -1,6 +1,6 @@
 // How an element looks while no token moves.
 
-import { placed, progress, queue, radiusOf, sign, token } from "./figures.js";
+import { cutShort, placed, progress, queue, radiusOf, sign, token } from "./figures.js";
 import type { Fate, Mark } from "./marking.js";
 import type { DiagramElement } from "./services.js";
 
@@ -35,6 +35,10 @@ export function figuresAt(element: DiagramElement, marks: ColoredMark[]): SVGEle
 
   const looping = marks.findLast((mark) => mark.tokens > 0 && mark.iterating + mark.iterated > 0);
   if (looping) figures.push(place(progress(looping.iterated, looping.color), element.width - 22, element.height));
+
+  // It stays once the activity has completed, which would otherwise look as if every iteration had.
+  const cancelled = marks.reduce((sum, mark) => sum + mark.cutShort, 0);
+  if (cancelled > 0) figures.push(place(cutShort(cancelled), element.width / 2, -4));
 
   const state = stateOf(marks)?.state;
   if (state && state !== "active" && state !== "passed") figures.push(place(sign(state), element.width - inset));

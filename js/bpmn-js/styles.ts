@@ -18,11 +18,11 @@ export const STYLES = `
 .tokenway-layer path { fill: none; stroke: var(--tokenway-paper, #fff); stroke-width: 1.6; stroke-linecap: round; stroke-linejoin: round; }
 .tokenway-layer .tokenway-halo { opacity: 0.2; stroke: none; }
 .tokenway-layer .tokenway-queued circle { fill: var(--tokenway-paper, #fff); stroke: currentColor; stroke-width: 3; }
-.tokenway-layer :is(.tokenway-queued, .tokenway-progress) text { fill: currentColor; }
-.tokenway-layer .tokenway-progress rect { fill: var(--tokenway-paper, #fff); stroke: currentColor; stroke-width: 1; }
+.tokenway-layer :is(.tokenway-queued, .tokenway-progress, .tokenway-cut-short) text { fill: currentColor; }
+.tokenway-layer :is(.tokenway-progress, .tokenway-cut-short) rect { fill: var(--tokenway-paper, #fff); stroke: currentColor; stroke-width: 1; }
 
 [data-tokenway] { color: var(--tokenway-color); }
-:is([data-tokenway="cancelled"], .tokenway-cancelled) { color: var(--tokenway-cancelled, #64748b); }
+:is([data-tokenway="cancelled"], .tokenway-cancelled, .tokenway-cut-short) { color: var(--tokenway-cancelled, #64748b); }
 :is([data-tokenway="compensated"], .tokenway-compensated) { color: var(--tokenway-compensated, #a16207); }
 :is([data-tokenway="failed"], [data-tokenway="incident"], .tokenway-failed, .tokenway-incident) { color: var(--tokenway-failed, #dc2626); }
 [data-tokenway] > ${OUTLINE} { stroke: currentColor !important; }

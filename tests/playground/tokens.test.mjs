@@ -36,6 +36,7 @@ test("a multi-instance activity counts its members, and a veto cancels the rest"
   await ui.press("Complete", ui.card);
   await ui.shows("refused", "passed");
   await ui.sees("[true,null,false]");
+  assert.equal(await ui.figure("cut-short", "review").textContent(), "1 cancelled");
   assert.equal(await ui.stage.locator(".tokenway-token").count(), 0);
 });
 
