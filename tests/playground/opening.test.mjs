@@ -75,6 +75,77 @@ test("a flow to nowhere is named as left out of the picture, and stays in the fi
   assert.match((await ui.download("Download")).text, /targetRef="nowhere"/);
 });
 
+const ORDER = readFileSync(inProject("examples/order.bpmn"), "utf8");
+const withoutShape = (xml, id) =>
+  xml.replace(new RegExp(`<bpmndi:BPMNShape [^>]*bpmnElement="${id}".*?BPMNShape>`, "s"), "");
+const withoutEdges = (xml) => xml.replace(/<bpmndi:BPMNEdge .*?BPMNEdge>/gs, "");
+const idsDrawn = (ui) =>
+  ui.stage
+    .locator(".djs-element:not([data-element-id$=_label])")
+    .evaluateAll((all) => all.map(({ dataset }) => dataset.elementId).sort());
+
+test("what a picture lacks is drawn, and the rest of the file stays as it was", needsChromium, async (t) => {
+  const ui = await visit(t);
+  await ui.open(ORDER);
+  const whole = await idsDrawn(ui);
+  const inside = [.../<subProcess.*<\/subProcess>/s.exec(ORDER)[0].matchAll(/ id="(\w+)"/g)].slice(1);
+  const files = {
+    task: withoutShape(ORDER, "ship"),
+    edges: withoutEdges(ORDER),
+    several: ["ship", "charge", "declined", "fulfil"].reduce(withoutShape, withoutEdges(ORDER)),
+    content: inside.map(([, id]) => id).reduce(withoutShape, withoutEdges(ORDER)),
+    bounds: ORDER.replace(/(bpmnElement="ship"[^>]*>\s*)<dc:Bounds[^>]*>/, "$1"),
+  };
+  for (const [name, xml] of Object.entries(files)) {
+    assert.notEqual(xml, ORDER);
+    await ui.open(xml, name);
+    assert.deepEqual(await idsDrawn(ui), whole, name);
+    assert.deepEqual(await ui.alert.allTextContents(), []);
+    const { text } = await ui.download("Download");
+    assert.equal(text.replace(/\n {6}<bpmndi:\w+ xmlns:.*?<\/bpmndi:\w+>/g, ""), xml);
+  }
+});
+
+test("an element that is added in the XML tab is drawn", needsChromium, async (t) => {
+  const ui = await visit(t);
+  await ui.open(ORDER);
+  await ui.page.getByText("Edit", { exact: true }).click();
+  await ui.tab("XML");
+  const added = '<task id="thank" name="Thank"/><sequenceFlow id="toThank" sourceRef="notify" targetRef="thank"/>';
+  await ui.field("The text of model.bpmn").fill(ORDER.replace("</process>", `${added}</process>`));
+  await ui.press("Apply");
+  await ui.shape("thank").waitFor();
+  assert.equal(await ui.shape("toThank").count(), 1);
+});
+
+test("a flow to nowhere in a drawn file is named, with or without an edge", needsChromium, async (t) => {
+  const ui = await visit(t);
+  await ui.open(ORDER.replace("</process>", '<sequenceFlow id="astray" sourceRef="refund" targetRef="no"/></process>'));
+  await ui.sees("still in the model: astray", ui.alert);
+  await ui.open(ORDER.replace('targetRef="ship"', 'targetRef="no"'), "edge");
+  await ui.sees(/edge\.bpmn could not be drawn/, ui.alert);
+});
+
+test("a picture is drawn however its references are written, and an empty one says why", needsChromium, async (t) => {
+  const ui = await visit(t);
+  await ui.open(ORDER);
+  const whole = await idsDrawn(ui);
+  const files = {
+    quoted: ORDER.replace(/(bpmnElement|attachedToRef)="(\w+)"/g, "$1 = 'own:$2'").replace(
+      " id=",
+      ' xmlns:own="urn:own" id=',
+    ),
+    unopened: ORDER.replace(' isExpanded="true"', ""),
+    unnamed: ORDER.replace(/(<bpmndi:BPMNPlane[^>]*) bpmnElement="\w+"/, "$1"),
+  };
+  for (const [name, xml] of Object.entries(files)) {
+    await ui.open(xml, name);
+    assert.deepEqual(await idsDrawn(ui), whole, name);
+  }
+  await ui.choose({ "empty.bpmn": b.bpmn() });
+  await ui.sees("main (an empty process)", ui.alert);
+});
+
 test("a model can be dropped or pasted on the page", needsChromium, async (t) => {
   const ui = await visit(t);
   await ui.page.evaluate((xml) => {

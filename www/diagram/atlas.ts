@@ -69,7 +69,7 @@ export class Atlas {
   }
 
   #add(source: Document, file: number, fileName: string): void {
-    const elements = new Map(allOf(source, MODEL).map((element) => [element.id, element]));
+    const elements = new Map(allOf(source, MODEL).flatMap((it) => (it.id ? [[it.id, it]] : [])));
     const pools = new Map(
       allOf(source, MODEL, "participant").map((it) => [referenceOf(it, "processRef"), labelOf(it)]),
     );
@@ -82,8 +82,10 @@ export class Atlas {
         this.#entries.set(`${process.id} ${entry.id}`, entry);
       }
     }
+    // This is what bpmn-js shows on a plane that does not say what it is of.
+    const first = [...source.documentElement.children].find((it) => /^(process|collaboration)$/.test(it.localName));
     const sheets = allOf(source, BPMNDI, "BPMNPlane").flatMap((plane, position) => {
-      const root = elements.get(referenceOf(plane, "bpmnElement"));
+      const root = elements.get(referenceOf(plane, "bpmnElement")) ?? first;
       const drawn = [...plane.children].flatMap((it) => entries.get(referenceOf(it, "bpmnElement")) ?? []);
       if (!root || (drawn.length === 0 && position > 0)) return [];
       const title = labelOf(root) || (root.localName === "collaboration" ? fileName : root.id);

@@ -1,15 +1,16 @@
 // Gives a picture to whatever in a file has none. The pictures are added to the text, and the rest stays as it was written.
 
 import { excerptOf } from "./excerpt.js";
+import { withGapsFilled } from "./gaps.js";
 import type { LayoutAnswer } from "./layout.worker.js";
+import { Plane } from "./plane.js";
 import {
   allOf,
   BPMNDI,
-  DI,
   isFlowNode,
   isSubProcess,
   MODEL,
-  make,
+  makeIdsUnique,
   parse,
   referenceOf,
   withPlainReferences,
@@ -19,19 +20,34 @@ import {
 const MOST_SKIPPED = 50;
 
 /** `leftOut` has the elements that cannot be drawn, such as a flow to nowhere. They stay in the model. */
-export async function withLayout(xml: string): Promise<{ xml: string; leftOut: string[] }> {
+export async function withLayout(text: string): Promise<{ xml: string; leftOut: string[] }> {
+  const laidOut = await withNewPictures(text);
+  const { xml, leftOut } = withGapsFilled(laidOut.xml);
+  const result = parse(xml);
+  const drawn = new Set(planesOf(result).flatMap(({ boxes, routes }) => [...boxes.keys(), ...routes.keys()]));
+  const names = [...new Set([...laidOut.skipped.filter((id) => !drawn.has(id)), ...leftOut])];
+  if (drawn.size > 0 || names.length > 0) return { xml, leftOut: names };
+  // A blank canvas needs its reason.
+  return { xml, leftOut: allOf(result, MODEL, "process").map(({ id }) => `${id} (an empty process)`) };
+}
+
+const planesOf = (source: Document) => allOf(source, BPMNDI, "BPMNPlane").map((plane) => new Plane(plane));
+
+async function withNewPictures(xml: string): Promise<{ xml: string; skipped: string[] }> {
   const source = parse(xml);
   const ids = new Set(allOf(source, MODEL).map(({ id }) => id));
-  const shapes = allOf(source, BPMNDI, "BPMNShape");
-  const drawn = new Set(shapes.map((shape) => referenceOf(shape, "bpmnElement")));
+  const planes = planesOf(source);
+  const drawn = new Set(planes.flatMap(({ boxes }) => [...boxes.keys()]));
   const [added, leftOut]: [Element[], string[]] = [[], []];
   let worker: Worker | undefined;
   try {
     for (const container of containersOf(source)) {
-      if (!isUndrawn(container, source, drawn)) continue;
+      // A subprocess that is drawn open cannot be entered, so its content is a gap in the picture around it.
+      const isOpen = planes.some(({ expanded }) => expanded.has(container.id));
+      if (isOpen || !isUndrawn(container, source, drawn)) continue;
       worker ??= new Worker(new URL("./layout.worker.ts", import.meta.url), { type: "module" });
       const { picture, skipped } = await layOut(worker, excerptOf(source, container));
-      for (const element of skipped) if (!drawStraight(element, picture)) leftOut.push(element.id);
+      for (const element of skipped) if (!drawPlainly(element, picture)) leftOut.push(element.id);
       for (const shape of allOf(picture, BPMNDI, "BPMNShape")) {
         const id = referenceOf(shape, "bpmnElement");
         if (ids.has(id)) drawn.add(id);
@@ -42,7 +58,7 @@ export async function withLayout(xml: string): Promise<{ xml: string; leftOut: s
   } finally {
     worker?.terminate();
   }
-  return { xml: added.length > 0 ? withDiagrams(xml, source, added) : xml, leftOut };
+  return { xml: added.length > 0 ? withDiagrams(xml, source, added) : xml, skipped: leftOut };
 }
 
 /** Outermost first, since a container's picture takes in those inside it. */
@@ -77,34 +93,20 @@ async function layOut(worker: Worker, excerpt: Document): Promise<{ picture: Doc
   }
 }
 
-/** A flow for which no tidy route was found is better straight than missing. Gives whether both its ends are there. */
-function drawStraight(flow: Element, picture: Document): boolean {
-  const shapes = allOf(picture, BPMNDI, "BPMNShape");
-  const [from, to] = ["sourceRef", "targetRef"].map((end) =>
-    shapes.find((shape) => referenceOf(shape, "bpmnElement") === referenceOf(flow, end)),
-  );
-  if (!from || !to) return false;
-  const waypointOn = ({ firstElementChild: bounds }: Element, across: number) => {
-    const read = (name: string) => Number(bounds?.getAttribute(name));
-    return make(picture, DI, "di:waypoint", {
-      x: read("x") + across * read("width"),
-      y: read("y") + read("height") / 2,
-    });
-  };
-  const waypoints = [waypointOn(from, 1), waypointOn(to, 0)];
-  from.parentElement?.append(
-    make(picture, BPMNDI, "bpmndi:BPMNEdge", { id: `${flow.id}_di`, bpmnElement: flow.id }, waypoints),
-  );
-  return true;
+/** A flow for which no tidy route was found is better plain than missing. Gives whether both its ends are there. */
+function drawPlainly(flow: Element, picture: Document): boolean {
+  return allOf(picture, BPMNDI, "BPMNPlane").some((element) => {
+    const plane = new Plane(element);
+    const isDrawn = plane.addEdge(flow);
+    element.append(...plane.added);
+    return isDrawn;
+  });
 }
 
 /** A diagram with nothing on it gives way, since bpmn-js would show it in place of the new one. */
 function withDiagrams(xml: string, source: Document, diagrams: Element[]): string {
-  const taken = new Set(allOf(source, "*").map(({ id }) => id));
-  for (const element of diagrams.flatMap((diagram) => [diagram, ...allOf(diagram, "*")]).filter(({ id }) => id)) {
-    while (taken.has(element.id)) element.id += "_";
-    taken.add(element.id);
-  }
+  const elements = diagrams.flatMap((diagram) => [diagram, ...allOf(diagram, "*")]);
+  makeIdsUnique(elements, source);
   const text = xml.replace(/<([\w.-]+:|)BPMNDiagram\b(?:[^>]*\/>|[\s\S]*?<\/\1BPMNDiagram\s*>)/g, (diagram) =>
     diagram.includes("BPMNShape") ? diagram : "",
   );

@@ -6,18 +6,11 @@ import type Canvas from "diagram-js/lib/core/Canvas.js";
 import type ElementRegistry from "diagram-js/lib/core/ElementRegistry.js";
 import { adapt } from "./adapt.js";
 import type { Sheet } from "./atlas.js";
+import type { Box, Point } from "./geometry.js";
 import { followFingers } from "./touch.js";
 import { withPlainReferences } from "./xml.js";
 
-export interface Point {
-  x: number;
-  y: number;
-}
-
-export interface Box extends Point {
-  width: number;
-  height: number;
-}
+export type { Box, Point };
 
 /** A shape, or a connection, which has waypoints in place of a box. */
 export interface Drawn extends Box {
@@ -87,8 +80,9 @@ export class Surface<Viewer extends BaseViewer = BaseViewer> {
     this.#wanted = undefined;
   }
 
+  /** Whether an element can be seen on the sheet in view. */
   has(id: string): boolean {
-    return this.#registry.get(id) !== undefined;
+    return this.find(id) !== undefined;
   }
 
   /** An element of the sheet in view. */
@@ -133,7 +127,7 @@ export class Surface<Viewer extends BaseViewer = BaseViewer> {
     if (dx || dy) this.canvas.scroll({ dx, dy });
   }
 
-  async #import(xml: string, { key, position, rootId, isSubProcess }: Sheet): Promise<string[]> {
+  async #import(xml: string, { key, position, rootId, isSubProcess, entries }: Sheet): Promise<string[]> {
     if (xml === this.#shown.xml && key === this.#shown.key) return [];
     const isNewFile = xml !== this.#shown.xml;
     this.view.value = undefined;
@@ -146,7 +140,9 @@ export class Surface<Viewer extends BaseViewer = BaseViewer> {
     this.#shown = { xml, key };
     this.fit("legible");
     this.view.value = { ...this.canvas.viewbox() };
-    return warnings.map((warning: string | Error) => (typeof warning === "string" ? warning : warning.message));
+    const missing = [...entries.keys()].filter((id) => !this.has(id));
+    const reasons = warnings.map((it: string | Error) => (typeof it === "string" ? it : it.message));
+    return missing.length > 0 ? [`Not drawn, but still in the model: ${missing.join(", ")}.`, ...reasons] : reasons;
   }
 
   #resized(): void {

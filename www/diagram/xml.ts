@@ -2,6 +2,7 @@
 
 export const MODEL = "http://www.omg.org/spec/BPMN/20100524/MODEL";
 export const BPMNDI = "http://www.omg.org/spec/BPMN/20100524/DI";
+export const DC = "http://www.omg.org/spec/DD/20100524/DC";
 export const DI = "http://www.omg.org/spec/DD/20100524/DI";
 
 export const parse = (xml: string) => new DOMParser().parseFromString(xml, "application/xml");
@@ -33,11 +34,23 @@ export function make(
   return element;
 }
 
+/** Changes the ids of new elements where `source` already has them. */
+export function makeIdsUnique(elements: Element[], source: Document): void {
+  const taken = new Set(allOf(source, "*").map(({ id }) => id));
+  for (const element of elements.filter(({ id }) => id)) {
+    while (taken.has(element.id)) element.id += "_";
+    taken.add(element.id);
+  }
+}
+
+/** The attributes and elements that bpmn-js resolves. `calledElement` is not among them, and keeps its prefix. */
+const PREFIXED_REFERENCE =
+  /((?:(?:bpmn|source|target)Element|labelStyle|Refs?|default|incoming|outgoing|[\s<:](?:source|target))(?:\s*=\s*["']|>)\s*)([^\s"'<>:]+:([^\s"'<>]+))/g;
+
 /** BPMN lets a reference have a namespace prefix, but bpmn-js then does not find what it refers to. */
 export function withPlainReferences(xml: string): string {
-  const reference = /((?:bpmnElement|Refs?|default|incoming|outgoing)(?:="|>))[\w.-]+:([^"<\s]+)/g;
-  const ids = new Set(Array.from(xml.matchAll(/\sid="([^"]*)"/g), ([, id]) => id));
-  return xml.replace(reference, (whole, start: string, id: string) =>
-    ids.has(id) && !ids.has(whole.slice(start.length)) ? start + id : whole,
+  const ids = new Set(Array.from(xml.matchAll(/\sid\s*=\s*["']([^"']*)/g), ([, id]) => id));
+  return xml.replace(PREFIXED_REFERENCE, (whole, start: string, name: string, id: string) =>
+    ids.has(id) && !ids.has(name) ? start.replace(/\s*=\s*/, "=") + id : whole,
   );
 }
