@@ -36,7 +36,7 @@ test("an edited condition, timer and loop decide the next run, and survive a rel
   await ui.act("Send Await payment");
   await ui.shows("shipped", "passed");
   assert.equal(await ui.stateOf("inspect"), null);
-  assert.equal(await ui.caption(), "Complete “Ship parcel” #2");
+  assert.equal(await ui.caption(), "Complete “Ship parcel” #3");
 
   await ui.page.reload();
   assert.equal(await ui.title(), "Order with a timeout (edited)");

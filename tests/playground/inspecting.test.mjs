@@ -39,7 +39,7 @@ test("each member of a multi-instance task shows its own item, which can be edit
   await ui.press("Play");
   await ui.shows("review", "active");
   await ui.tab("Variables");
-  await ui.enter("reviewer", '"Barbara"', ui.panel.getByRole("region", { name: "Variables of Review budget #1" }));
+  await ui.enter("reviewer", '"Barbara"', ui.panel.getByRole("region", { name: "Variables of Review budget #2" }));
   await ui.sees("Set reviewer", ui.page);
 
   const reviewers = await ui.field("reviewer").evaluateAll((all) => all.map(({ value }) => JSON.parse(value)));

@@ -31,7 +31,7 @@ test("a multi-instance activity counts its members, and a veto cancels the rest"
   assert.equal(await ui.figure("token", "review").textContent(), "2");
 
   await ui.act("Options for Review budget");
-  await ui.field("Which").selectOption({ label: "run-1 · #2 · Linus" });
+  await ui.field("Which").selectOption({ label: "run-1 · #3 · Linus" });
   await ui.field("Variables", ui.card).fill('{ "approved": false }');
   await ui.press("Complete", ui.card);
   await ui.shows("refused", "passed");

@@ -5,13 +5,16 @@ import type { RunEvent } from "tokenway/bpmn-js";
 import type { Atlas } from "../diagram/atlas.js";
 import { spelledOut, spokenIso } from "../words.js";
 
+/** People count from 1. A scenario keeps the engine's `loopIndex`, which counts from 0. */
+export const iterationOf = (loopIndex: number) => `#${loopIndex + 1}`;
+
 export function captionOf(step: Step, atlas: Atlas): string {
   const named = (ids: string | string[] = []) =>
     [ids]
       .flat()
       .map((id) => `“${atlas.nameOfId(id)}”`)
       .join(", ");
-  const iteration = step.loopIndex === undefined ? "" : ` #${step.loopIndex}`;
+  const iteration = step.loopIndex === undefined ? "" : ` ${iterationOf(step.loopIndex)}`;
   if (step.start !== undefined) return `Start ${named(step.start)}`;
   if (step.complete !== undefined) return `Complete ${named(step.complete)}${iteration}`;
   if (step.choose !== undefined) return `Choose ${named(step.outcomes)}`;

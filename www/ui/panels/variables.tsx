@@ -4,6 +4,7 @@ import { useSignal } from "@preact/signals";
 import type { Json, Step } from "tokenway";
 import { warn } from "../../notices.js";
 import { amendmentOf, hasFlowsAhead } from "../../session/amendment.js";
+import { iterationOf } from "../../session/captions.js";
 import { type Holder, holderOfScope, holderOfTask } from "../../session/holders.js";
 import { just } from "../../session/plans.js";
 import type { RunSnapshot } from "../../session/snapshot.js";
@@ -53,7 +54,7 @@ export function VariableBox({ bench, run, holder, isSummary }: BoxProps) {
   const { shown, more } = usePage(Object.entries(variables), 40);
   const earlier = new Map(Object.entries(before));
   const isOpen = run.status === "running";
-  const title = bench.atlas.value.nameOf(holder) + (loopIndex === undefined ? "" : ` #${loopIndex}`);
+  const title = bench.atlas.value.nameOf(holder) + (loopIndex === undefined ? "" : ` ${iterationOf(loopIndex)}`);
   const addressee = bench.snapshot.value.runs.length > 1 ? { run: run.id } : {};
   const set = (name: string, value: Json) => takeEdit(bench, run, { set: { [name]: value }, ...address, ...addressee });
   return (

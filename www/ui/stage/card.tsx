@@ -3,6 +3,7 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Place } from "../../diagram/atlas.js";
+import { iterationOf } from "../../session/captions.js";
 import type { Offer } from "../../session/offers.js";
 import type { Workbench } from "../../workbench.js";
 import { FindingText } from "../panels/findings.js";
@@ -91,6 +92,6 @@ export function Card({ bench, place }: { bench: Workbench; place: Place }) {
 }
 
 function whichOf({ run, task, kind }: Offer): string {
-  const iteration = task?.loopIndex === undefined ? undefined : `#${task.loopIndex}`;
+  const iteration = task?.loopIndex === undefined ? undefined : iterationOf(task.loopIndex);
   return [run.id, iteration, task?.assignee, kind !== "task" && kind].filter(Boolean).join(" · ");
 }
