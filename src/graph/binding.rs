@@ -42,7 +42,7 @@ pub struct Binding {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[tsify(optional)]
     pub outputs: Vec<Assignment>,
-    /// It is the `mapping` work of an event that lets only these outputs of its payload leave.
+    /// It is `mapping` work that decides what leaves of an event's payload, or the listener that hands it that payload.
     #[serde(skip)]
     pub filters: bool,
     /// Some of its outputs are not the modeller's mappings, but variables that the event sets besides.

@@ -168,3 +168,26 @@ test("what a resolution sets can fire a condition before the last task completes
   run.resolve("a", { n: 1 });
   assert.deepEqual(open(run), ["react"]);
 });
+
+const checked = b.mappings({ outputs: { got: "= assert(value, ok)" } });
+
+test("a boundary message whose mapping fails has still interrupted, and keeps its payload", () => {
+  const xml = b.bpmn(b.task("a"), b.path(b.boundary("x", "a", b.message("m"), checked), b.task("handle")));
+  const { sim, run } = begin(xml, { ok: false });
+  sim.publish("m", { variables: { value: 1 } });
+  assert.deepEqual(open(run), []);
+  run.resolve("x", { ok: true });
+  assert.deepEqual([open(run), run.variables], [["handle"], { ok: true, got: 1 }]);
+});
+
+test("a non-interrupting catcher listens on while a failed mapping is held", () => {
+  const boundary = b.boundary("x", "a", b.message("m"), b.nonInterrupting, checked);
+  const { sim, run } = begin(b.bpmn(b.task("a"), b.path(boundary, b.task("handle"))), { ok: false });
+  for (const value of [1, 2]) sim.publish("m", { variables: { value } });
+  run.complete("a");
+  const resolved = run.incidents.map(({ id }) => {
+    run.resolve(id, { ok: true });
+    return run.variables.got;
+  });
+  assert.deepEqual(resolved, [1, 2]);
+});

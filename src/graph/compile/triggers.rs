@@ -16,19 +16,22 @@ impl Compiler<'_> {
         let mut causes = Vec::new();
         if events.is_empty() {
             self.report.warn(site.subject(), "missing-trigger", "does not say what it waits for");
-            causes.push(self.listen(site, "", Work::Trigger));
+            causes.push(self.listen(site, "", Work::Trigger, false));
         }
         let takes_thrown = site.is(ElementType::BoundaryEvent) || start.is_some();
         for (position, event) in events.iter().enumerate() {
             match (self.awaited(site, event), self.thrown(site, event)) {
-                (Some(work), _) => causes.push(self.listen(site, &suffix(site, position), work)),
+                (Some(work), _) => causes.push(self.listen(site, &suffix(site, position), work, takes_thrown)),
                 (_, Some(Cause::Cancel)) if start.is_some() => self.misplaced(site, event),
                 (_, Some(cause)) if takes_thrown && !(site.element.parallel && events.len() > 1) => causes.push(cause),
                 _ => self.misplaced(site, event),
             }
         }
-        let has_thrown = causes.iter().any(|cause| !matches!(cause, Cause::Work { .. }));
-        let mapping = if has_thrown { self.bind_mapping(site) } else { None };
+        let maps_afterwards = |compiler: &Self, cause: &Cause| match cause {
+            Cause::Work { binding, .. } => compiler.bindings[binding.index()].filters,
+            _ => true,
+        };
+        let mapping = if causes.iter().any(|it| maps_afterwards(self, it)) { self.bind_mapping(site) } else { None };
         for cause in causes {
             let always_interrupts = matches!(cause, Cause::Error(_) | Cause::Cancel);
             if always_interrupts && site.element.non_interrupting {
@@ -39,7 +42,7 @@ impl Compiler<'_> {
                 );
             }
             let interrupting = always_interrupts || !site.element.non_interrupting;
-            let mapping = mapping.filter(|_| !matches!(cause, Cause::Work { .. }));
+            let mapping = mapping.filter(|_| maps_afterwards(self, &cause));
             self.node(site).triggers.push(Trigger {
                 cause,
                 start,
@@ -50,13 +53,18 @@ impl Compiler<'_> {
         }
     }
 
-    fn listen(&mut self, site: Site, suffix: &str, work: Work) -> Cause {
+    fn listen(&mut self, site: Site, suffix: &str, work: Work, is_catcher: bool) -> Cause {
         let firings = match &work {
             Work::Timer(TimerWork { timer: Some(timer) }) if timer.timer_type != TimerType::Cycle => Some(1),
             Work::Timer(TimerWork { timer: Some(timer) }) => timer.schedule.as_ref().and_then(|it| it.repetitions()),
             _ => None,
         };
-        let binding = Binding { sends: self.outgoing_message(site, None), ..self.main_binding(site, suffix, work) };
+        let has_payload = matches!(work, Work::Message(_) | Work::Signal(_));
+        let mut binding = Binding { sends: self.outgoing_message(site, None), ..self.main_binding(site, suffix, work) };
+        // The event happens first and is mapped second, or a failed mapping would lose it to the end of its activity.
+        if is_catcher && has_payload && !site.element.parallel && binding.sends.is_none() {
+            binding.filters = !std::mem::take(&mut binding.outputs).is_empty();
+        }
         Cause::Work { binding: self.bind(binding), firings }
     }
 

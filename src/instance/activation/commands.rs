@@ -85,7 +85,8 @@ impl Activation<'_> {
     /// The payload that waits for the output mappings of a start event or a catcher, if this is their work.
     fn take_payload(&mut self, place: Place, binding: BindingId) -> Object {
         let is_awaited = |(scope, _): &mut (WorkId, Object)| {
-            *scope == place.scope && self.library.graph(place.graph).binding(binding).filters
+            let binding = self.library.graph(place.graph).binding(binding);
+            *scope == place.scope && binding.filters && matches!(binding.work, Work::Mapping)
         };
         self.runtime.payload.take_if(is_awaited).map(|(_, payload)| payload).unwrap_or_default()
     }

@@ -31,6 +31,10 @@ impl Activation<'_> {
     fn write_result(&mut self, id: WorkId, result: Object) -> Result<(), (Box<Incident>, Object)> {
         let Some(unit) = self.instance.units.get(id) else { return Ok(()) };
         let binding = unit.binding(self.library);
+        if binding.filters && !matches!(binding.work, Work::Mapping) {
+            self.runtime.payload = Some((unit.scope, result));
+            return Ok(());
+        }
         let is_returning =
             matches!(&binding.work, Work::Call(call) if unit.child.is_some() || !call.returns.is_empty());
         if binding.outputs.is_empty() && !is_returning {
