@@ -127,3 +127,15 @@ test("one advance fires 1,000,000 timers, and stops the clock at the next", () =
   assert.throws(() => sim.advance("P1Y"), refusal("limit-exceeded", /timers/));
   assert.equal(sim.now.getTime() - begun, 1_000_000_000);
 });
+
+test("the size of a handler's results counts toward the step limit", () => {
+  let passes = 0;
+  const a = () => ({ passes: ++passes, text: "x".repeat(256 * 100) });
+  const xml = b.bpmn(b.path(b.start(), b.task("a"), b.xor("g"), "a"));
+  const { run } = quietly(xml, {}, { stepLimit: 950, handlers: { a } });
+  assert.deepEqual(
+    run.incidents.map(({ code }) => code),
+    ["limit-exceeded"],
+  );
+  assert.deepEqual([passes, run.variables.passes], [10, 10]);
+});

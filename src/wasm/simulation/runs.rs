@@ -98,6 +98,7 @@ impl RawSimulation {
         variables: Option<String>,
         outcomes: Option<String>,
     ) -> Result<(), Error> {
+        self.simulation.charge_for_result(variables.as_ref().map_or(0, String::len));
         self.simulation.complete(RunId(run), by_number(work), completion(variables, outcomes)?)
     }
 
