@@ -6,6 +6,7 @@ import type { TokenOverlay } from "tokenway/bpmn-js";
 import { Atlas } from "./diagram/atlas.js";
 import { Surface } from "./diagram/surface.js";
 import { createViewer } from "./diagram/viewer.js";
+import { withFreshOrderId } from "./examples/serial.js";
 import { Navigation } from "./navigation.js";
 import { warn } from "./notices.js";
 import { isBehind, keep } from "./project/library.js";
@@ -21,7 +22,7 @@ import {
 import { type Autopilot, proposal } from "./session/autopilot.js";
 import { offersOf } from "./session/offers.js";
 import { openingOf, outlineOf, type Start } from "./session/outline.js";
-import { carrying, just } from "./session/plans.js";
+import { advancingTo, carrying, just } from "./session/plans.js";
 import { Player } from "./session/player.js";
 import { type Plan, Session } from "./session/session.js";
 
@@ -91,13 +92,18 @@ export class Workbench {
     this.player.play();
   }
 
-  start({ step, processId }: Start): void {
+  start({ step, processId }: Start, variables = this.inputsFor(processId)): void {
     const isFirst = this.snapshot.peek().runs.length === 0;
-    if (this.player.act(just(carrying(step, this.inputsFor(processId)))) && isFirst) this.player.play();
+    if (this.player.act(just(carrying(step, variables))) && isFirst) this.player.play();
   }
 
   inputsFor(id: string): Variables {
     return inputsFor(this.project.value, id);
+  }
+
+  /** What one more instance starts with. */
+  nextInputsAt({ processId }: Start): Variables {
+    return withFreshOrderId(this.project.value, this.inputsFor(processId), this.snapshot.value.runs);
   }
 
   remember(id: string, variables: Variables): void {
@@ -144,7 +150,9 @@ export class Workbench {
       const autopilot = insistently ? "everything" : this.autopilot.peek();
       return proposal(autopilot, this.offers.peek(), steps.peek(), (id) => this.inputsFor(id));
     }
-    const starts = openingOf(this.outline.peek());
+    const [starts, { nextDue }] = [openingOf(this.outline.peek()), snapshot.peek()];
+    // Where only timers start the model, a start by hand would be one instance too many.
+    if (nextDue !== undefined && starts.every(({ isTimed }) => isTimed)) return advancingTo(nextDue);
     if (starts.length === 0) warn("There is nothing to run yet", "Draw a start event and a task, and play again.");
     return just(...starts.map(({ step, processId }) => carrying(step, this.inputsFor(processId))));
   }

@@ -2,8 +2,8 @@
 
 import { around } from "./geometry.js";
 import { type Link, placeFor } from "./placement.js";
-import { Plane } from "./plane.js";
-import { allOf, BPMNDI, isFlowNode, isSubProcess, MODEL, makeIdsUnique, parse, referenceOf } from "./xml.js";
+import { type Plane, planesOf } from "./plane.js";
+import { allOf, isFlowNode, isSubProcess, MODEL, makeIdsUnique, parse, referenceOf } from "./xml.js";
 
 const SUBPROCESS_MARGIN = 30;
 /** Comments and CDATA are matched only to be passed over. */
@@ -11,9 +11,9 @@ const PLANE_TAGS =
   /<!--[\s\S]*?-->|<!\[CDATA\[[\s\S]*?\]\]>|(?:\r?\n[ \t]*)?<(\/?)(?:[^\s<>:/]+:)?BPMNPlane(?=[\s/>])/g;
 
 /** `leftOut` has the flow nodes and sequence flows that are still in no picture. */
-export function withGapsFilled(xml: string): { xml: string; leftOut: string[] } {
+export function withGapsFilled(xml: string): { xml: string; drawn: Set<string>; leftOut: string[] } {
   const source = parse(xml);
-  const planes = allOf(source, BPMNDI, "BPMNPlane").map((plane) => new Plane(plane));
+  const planes = planesOf(source);
   const isDrawn = ({ id }: Element) => planes.some(({ boxes, routes }) => boxes.has(id) || routes.has(id));
   const scopes = allOf(source, MODEL).filter((it) => it.localName === "process" || isSubProcess(it));
   const leftOut: string[] = [];
@@ -28,7 +28,8 @@ export function withGapsFilled(xml: string): { xml: string; leftOut: string[] } 
     for (const flow of flows) if (flow.id && !isDrawn(flow)) planes.some((it) => it.addEdge(flow));
     leftOut.push(...[...nodes, ...flows].filter((it) => !isDrawn(it)).map(({ id, localName }) => id || localName));
   }
-  return { xml: withAdditions(xml, source, planes), leftOut };
+  const drawn = new Set(planes.flatMap(({ boxes, routes }) => [...boxes.keys(), ...routes.keys()]));
+  return { xml: withAdditions(xml, source, planes), drawn, leftOut };
 }
 
 /** It works outwards from what is drawn, so that a chain of new shapes stays in order. */

@@ -3,7 +3,7 @@
 import { excerptOf } from "./excerpt.js";
 import { withGapsFilled } from "./gaps.js";
 import type { LayoutAnswer } from "./layout.worker.js";
-import { Plane } from "./plane.js";
+import { Plane, planesOf } from "./plane.js";
 import {
   allOf,
   BPMNDI,
@@ -22,16 +22,12 @@ const MOST_SKIPPED = 50;
 /** `leftOut` has the elements that cannot be drawn, such as a flow to nowhere. They stay in the model. */
 export async function withLayout(text: string): Promise<{ xml: string; leftOut: string[] }> {
   const laidOut = await withNewPictures(text);
-  const { xml, leftOut } = withGapsFilled(laidOut.xml);
-  const result = parse(xml);
-  const drawn = new Set(planesOf(result).flatMap(({ boxes, routes }) => [...boxes.keys(), ...routes.keys()]));
+  const { xml, drawn, leftOut } = withGapsFilled(laidOut.xml);
   const names = [...new Set([...laidOut.skipped.filter((id) => !drawn.has(id)), ...leftOut])];
   if (drawn.size > 0 || names.length > 0) return { xml, leftOut: names };
   // A blank canvas needs its reason.
-  return { xml, leftOut: allOf(result, MODEL, "process").map(({ id }) => `${id} (an empty process)`) };
+  return { xml, leftOut: allOf(parse(xml), MODEL, "process").map(({ id }) => `${id} (an empty process)`) };
 }
-
-const planesOf = (source: Document) => allOf(source, BPMNDI, "BPMNPlane").map((plane) => new Plane(plane));
 
 async function withNewPictures(xml: string): Promise<{ xml: string; skipped: string[] }> {
   const source = parse(xml);

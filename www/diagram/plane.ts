@@ -50,3 +50,5 @@ export class Plane {
     this.added.push(make(this.#owner, BPMNDI, `bpmndi:${kind}`, attributes, children));
   }
 }
+
+export const planesOf = (source: Document) => allOf(source, BPMNDI, "BPMNPlane").map((plane) => new Plane(plane));

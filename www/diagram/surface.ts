@@ -10,8 +10,6 @@ import type { Box, Point } from "./geometry.js";
 import { followFingers } from "./touch.js";
 import { withPlainReferences } from "./xml.js";
 
-export type { Box, Point };
-
 /** A shape, or a connection, which has waypoints in place of a box. */
 export interface Drawn extends Box {
   id: string;

@@ -3,7 +3,6 @@
 import { batch, signal } from "@preact/signals";
 import type { Beat, TokenOverlay } from "tokenway/bpmn-js";
 import type { Amendment } from "./amendment.js";
-import { openingByTimer } from "./opening.js";
 import { just } from "./plans.js";
 import type { Plan, Session } from "./session.js";
 
@@ -99,7 +98,7 @@ export class Player {
     if (!this.isPlaying.peek() && this.#owed === 0) return false;
     const { frames, position, snapshot } = this.#director.session();
     if (position.peek() < frames.peek().length) return true;
-    const plan = openingByTimer(this.#director.session()) ?? this.#director.propose(this.#owed > 0);
+    const plan = this.#director.propose(this.#owed > 0);
     if (plan && this.#extend(plan)) return true;
     this.#owed = 0;
     // While an instance waits for the user it stays playing, and so goes on as soon as they have acted.

@@ -41,20 +41,20 @@ export class Session {
   });
   readonly snapshot = computed(() => this.change.value.after);
 
-  readonly model: Model;
+  readonly #model: Model;
   readonly #settings: Settings;
   readonly #replay: Replay;
   #recent: { step: Step | undefined; count: number; snapshot: Snapshot }[] = [];
 
   constructor(model: Model, settings: Settings) {
-    this.model = model;
+    this.#model = model;
     this.#settings = settings;
     this.#replay = new Replay(model, settings);
   }
 
   /** One like it with no steps, to try something on. */
   blank(): Session {
-    return new Session(this.model, this.#settings);
+    return new Session(this.#model, this.#settings);
   }
 
   /**

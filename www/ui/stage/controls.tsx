@@ -7,7 +7,6 @@ import type { Workbench } from "../../workbench.js";
 import { labelOf, takeAtOnce } from "../offer-actions.js";
 import { Button } from "../parts/button.js";
 import { Pin } from "./pin.js";
-import { startAt } from "./starting.js";
 
 export function Controls({ bench }: { bench: Workbench }) {
   const { surface } = bench;
@@ -36,7 +35,7 @@ export function Controls({ bench }: { bench: Workbench }) {
             <Button
               icon={isIdle ? "play" : "plus"}
               label={`Start at ${bench.atlas.value.nameOf(start)}`}
-              onClick={() => startAt(bench, start)}
+              onClick={() => bench.start(start, bench.nextInputsAt(start))}
             >
               {isIdle && start.isOuter ? "Start" : undefined}
             </Button>

@@ -11,7 +11,6 @@ import type { Workbench } from "../../workbench.js";
 import { Button } from "../parts/button.js";
 import { TextInput, useVariables } from "../parts/inputs.js";
 import { Sentence } from "../parts/sentence.js";
-import { nextInputsAt } from "./starting.js";
 
 interface Props {
   bench: Workbench;
@@ -19,7 +18,7 @@ interface Props {
 }
 
 export function StartForm({ bench, start, onDone }: Props & { start: Start }) {
-  const { field, read } = useVariables(nextInputsAt(bench, start));
+  const { field, read } = useVariables(bench.nextInputsAt(start));
   const submit = () => {
     const variables = read();
     if (!variables) return;

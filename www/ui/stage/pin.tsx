@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
-import type { Box, Drawn, Point, Surface } from "../../diagram/surface.js";
+import type { Box, Point } from "../../diagram/geometry.js";
+import type { Drawn, Surface } from "../../diagram/surface.js";
 
 /** Each spot as shares of an element's width and height. */
 const SPOTS = {
