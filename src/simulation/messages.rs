@@ -13,7 +13,6 @@ use super::mailbox::Letter;
 use super::waits::{Address, Topic};
 use super::{RunId, Simulation};
 use crate::collections::sort_by_number;
-
 use crate::instance::{IncidentCode, Sending};
 use crate::model::MessageTarget;
 use crate::value::Object;

@@ -92,7 +92,6 @@ fn activiti_variables(reader: &mut Reader, element: &Element) -> Option<Call> {
     if passes_locals {
         call.passes = [local_variables(element), call.passes].concat();
     }
-
     Some(call)
 }
 

@@ -25,7 +25,6 @@ pub struct Index<'a> {
     platform: Option<&'a str>,
     uses_zeebe: bool,
     mentions_loop_counter: OnceCell<bool>,
-
     uses_activiti: bool,
 }
 
@@ -44,7 +43,6 @@ impl<'a> Index<'a> {
             platform: platform.map(|(_, attribute)| attribute.value()),
             uses_zeebe: false,
             mentions_loop_counter: OnceCell::new(),
-
             uses_activiti: false,
         };
         // The diagram, which is most of a file, is in another namespace.

@@ -17,14 +17,12 @@ impl Activation<'_> {
             self.hold_at(id, Stage::Finishing(Box::new(Completion { variables, outcomes })));
             return self.raise(id, incident);
         }
-        match self.runtime.urgent.len() - waiting {
-            0 => self.send_then_report(id, outcomes.unwrap_or_default()),
-            _ if self.is_contested(id) => self.send_then_report(id, outcomes.unwrap_or_default()),
-            reactions => {
-                self.hold_at(id, Stage::Reporting);
-                self.runtime.urgent.insert(reactions, Item::Report(id, outcomes.unwrap_or_default()));
-            }
+        let (reactions, outcomes) = (self.runtime.urgent.len() - waiting, outcomes.unwrap_or_default());
+        if reactions == 0 || self.is_contested(id) {
+            return self.send_then_report(id, outcomes);
         }
+        self.hold_at(id, Stage::Reporting);
+        self.runtime.urgent.insert(reactions, Item::Report(id, outcomes));
     }
 
     /// Writes what leaves of the result of some work, or gives the result back.
