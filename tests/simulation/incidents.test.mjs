@@ -191,3 +191,41 @@ test("a non-interrupting catcher listens on while a failed mapping is held", () 
   });
   assert.deepEqual(resolved, [1, 2]);
 });
+
+const rivalries = {
+  "a message in a race": b.catchEvent("x", b.message("m"), checked),
+  "a receive task in a race": b.element("receiveTask", "x", b.message("m"), checked),
+  "a signal in a race": b.catchEvent("x", b.signal("m"), checked),
+};
+
+for (const [name, first] of Object.entries(rivalries)) {
+  test(`${name} whose mapping fails has still won, and keeps its payload`, () => {
+    const late = b.path("race", b.catchEvent("late", b.timer("PT1H")), b.task("chase"));
+    const xml = b.bpmn(b.path(b.start(), b.race("race"), first, b.task("handle")), late);
+    const { sim, run } = begin(xml, { ok: false });
+    sim.publish("m", { variables: { value: 1 } });
+    sim.broadcast("m", { variables: { value: 1 } });
+    sim.advance("PT2H");
+    assert.deepEqual([open(run), held(run)], [[], ["x expression-failed"]]);
+    run.resolve("x", { ok: true });
+    assert.deepEqual([open(run), run.variables], [["handle"], { ok: true, got: 1 }]);
+  });
+}
+
+test("the first trigger of a multiple event keeps its payload while its mapping fails", () => {
+  const either = b.catchEvent("x", b.message("m"), b.signal("s"), checked);
+  const { sim, run } = begin(b.bpmn(b.path(b.start(), either, b.task("handle"))), { ok: false });
+  sim.publish("m", { variables: { value: 1 } });
+  assert.equal(sim.broadcast("s", { variables: { value: 2 } }), 0);
+  run.resolve("x", { ok: true });
+  assert.deepEqual([open(run), run.variables], [["handle"], { ok: true, got: 1 }]);
+});
+
+test("a boundary timer whose mapping fails has still interrupted", () => {
+  const xml = b.bpmn(b.task("a"), b.path(b.boundary("x", "a", b.timer("PT1H"), checked), b.task("handle")));
+  const { sim, run } = begin(xml, { ok: false, value: 1 });
+  sim.advance("PT1H");
+  assert.deepEqual(open(run), []);
+  run.resolve("x", { ok: true });
+  assert.deepEqual([open(run), run.variables.got], [["handle"], 1]);
+});

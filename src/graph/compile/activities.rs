@@ -14,6 +14,11 @@ impl Compiler<'_> {
         if site.is(ElementType::SubProcess) != kind.is_some_and(|kind| kind != ScopeKind::Process) {
             self.report.error(site.subject(), "invalid-body", "must have a body if, and only if, it is a subprocess");
         }
+        // In a race it is no more than a catch, and as one its outputs are mapped once it has won.
+        let is_mapped_receive = site.is(ElementType::ReceiveTask) && !site.element.outputs.is_empty();
+        if is_mapped_receive && self.has_rivals(site) && self.scope.kind != ScopeKind::AdHocSubProcess {
+            return self.catch_event(site);
+        }
         let work = self.activity_work(site);
         let mut binding = self.main_binding(site, "", work);
         if site.is(ElementType::SendTask) || !site.element.message_flows.is_empty() {

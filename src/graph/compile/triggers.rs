@@ -59,13 +59,21 @@ impl Compiler<'_> {
             Work::Timer(TimerWork { timer: Some(timer) }) => timer.schedule.as_ref().and_then(|it| it.repetitions()),
             _ => None,
         };
-        let has_payload = matches!(work, Work::Message(_) | Work::Signal(_));
         let mut binding = Binding { sends: self.outgoing_message(site, None), ..self.main_binding(site, suffix, work) };
-        // The event happens first and is mapped second, or a failed mapping would lose it to the end of its activity.
-        if is_catcher && has_payload && !site.element.parallel && binding.sends.is_none() {
+        let is_contested = is_catcher || binding.inputs.is_empty() && self.has_rivals(site);
+        // The event happens first and is mapped second, or a failed mapping would lose it to one that came later.
+        if is_contested && !site.element.parallel && binding.sends.is_none() && binding.policy.is_none() {
             binding.filters = !std::mem::take(&mut binding.outputs).is_empty();
         }
         Cause::Work { binding: self.bind(binding), firings }
+    }
+
+    /// Whether a catch has several triggers, or stands in a race within a running instance.
+    pub(super) fn has_rivals(&self, site: Site) -> bool {
+        let mut sources =
+            self.nodes[site.node.index()].incoming.iter().map(|it| self.site(self.edges[it.index()].source));
+        site.element.events.len() > 1
+            || sources.any(|it| it.is(ElementType::EventBasedGateway) && !it.element.instantiates)
     }
 
     /// The work that waits for `event`, if it is of a kind that a host waits for.

@@ -73,12 +73,9 @@ impl<'a> Step<'a> {
                 if trigger.interrupting {
                     self.cancel(catcher.owner, Reason::HostInterrupted);
                 }
-                Next::Leave(Leaving {
-                    outcomes: outcomes.iter().map(|&it| it.to_owned()).collect(),
-                    ..Leaving::default()
-                })
+                leaving_with(outcomes)
             }
-            _ => return self.pass_catch(catcher, outcomes),
+            _ => return self.pass_catch(catcher, trigger, outcomes),
         };
         let at = self.visit(catcher.node, TokenId::SCOPE);
         match trigger.mapping {
@@ -104,7 +101,7 @@ impl<'a> Step<'a> {
         self.graph.node(catcher.node).triggers.get(catcher.trigger as usize)
     }
 
-    fn pass_catch(&mut self, catcher: Catcher, outcomes: &[&str]) {
+    fn pass_catch(&mut self, catcher: Catcher, trigger: &Trigger, outcomes: &[&str]) {
         let Some(node) = self.state.tokens.get(catcher.owner).map(|token| token.node) else { return };
         let mut at = At { token: catcher.owner, node };
         if node == catcher.node {
@@ -113,7 +110,10 @@ impl<'a> Step<'a> {
             self.win_race(at, catcher.node);
             at = self.visit(catcher.node, TokenId::SCOPE);
         }
-        self.depart(at, outcomes);
+        match trigger.mapping {
+            Some(_) => self.send_errand(at, Purpose::CaughtMapping(catcher.trigger), leaving_with(outcomes), None),
+            None => self.depart(at, outcomes),
+        }
     }
 
     fn listens_on(&self, catcher: Catcher, trigger: &Trigger) -> bool {
@@ -131,4 +131,8 @@ impl<'a> Step<'a> {
             _ => self.start_work(listener, SchedulingCause::Rearm, None, Some(Input::Occurrence(firings))),
         }
     }
+}
+
+fn leaving_with(outcomes: &[&str]) -> Next {
+    Next::Leave(Leaving { outcomes: outcomes.iter().map(|&it| it.to_owned()).collect(), ..Leaving::default() })
 }
