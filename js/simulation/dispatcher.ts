@@ -8,7 +8,7 @@ import type { Contracts } from "../contracts.js";
 import { messageOf, TokenwayError } from "../errors.js";
 import { BpmnError } from "../handlers.js";
 import { lastFailure, type Worker, writeResult } from "../workers.js";
-import { SimulatedJob, VariableSource } from "./job.js";
+import { forHandler, SimulatedJob, VariableSource } from "./job.js";
 
 interface Route {
   task: TaskView;
@@ -92,7 +92,7 @@ export class Dispatcher {
       this.#running = job;
       this.#hasActed = false;
       try {
-        result = handle(job);
+        result = handle(forHandler(job));
       } catch (thrown) {
         result = thrown;
         hasThrown = true;

@@ -40,6 +40,29 @@ export class VariableSource {
   }
 }
 
+const FETCHED: readonly (string | symbol)[] = [
+  "variables",
+  "instanceId",
+  "idempotencyKey",
+  "signal",
+  "script",
+  "options",
+];
+
+/** Shows a job's getters as its own, so that `{ ...job }` keeps them. Defining them on each job would cost a task. */
+const AS_PLAIN_OBJECT: ProxyHandler<SimulatedJob> = {
+  get: (job, key) => job[key as keyof Job],
+  ownKeys: (job) => [...Object.keys(job), ...FETCHED],
+  getOwnPropertyDescriptor: (job, key) =>
+    FETCHED.includes(key)
+      ? { get: () => job[key as keyof Job], enumerable: true, configurable: true }
+      : Reflect.getOwnPropertyDescriptor(job, key),
+};
+
+export function forHandler(job: SimulatedJob): Job {
+  return new Proxy(job, AS_PLAIN_OBJECT);
+}
+
 /** One attempt at one task. Whatever costs a crossing is fetched only if the handler asks for it. */
 export class SimulatedJob implements Job {
   readonly elementId: string;
@@ -105,6 +128,11 @@ export class SimulatedJob implements Job {
 
   get options() {
     return this.#task.options;
+  }
+
+  /** `console.log` looks behind a proxy, but calls this on it. */
+  [Symbol.for("nodejs.util.inspect.custom")]() {
+    return { ...this };
   }
 
   static abortIfClosed(job: SimulatedJob): void {
