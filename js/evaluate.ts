@@ -1,5 +1,6 @@
 import { RawExpression } from "../pkg/tokenway.js";
 import type { Json } from "../pkg/types.js";
+import { checkOptions } from "./arguments.js";
 import { checkUnicode } from "./boundary.js";
 import { toJson } from "./json.js";
 import { Callbacks, readerOf, type VariableReader } from "./reader.js";
@@ -19,7 +20,8 @@ const compiled = new Map<string, Renewable<RawExpression>>();
 /** Evaluates one FEEL, JUEL or JavaScript expression. It reads only the variables that it needs. */
 export function evaluate(expression: string, variables: object | VariableReader = {}, options?: EvaluateOptions): Json {
   const host = new Callbacks(typeof variables === "function" ? (variables as VariableReader) : readerOf(variables));
-  const now = options?.now === undefined ? undefined : toJson(options.now, "The option now");
+  const time = options === undefined ? undefined : checkOptions(options, ["now"]).now;
+  const now = time === undefined ? undefined : toJson(time, "The option now");
   const value = host.serve(() => (compiled.get(expression) ?? compile(expression)).current.evaluate(host, now));
   return typeof value === "boolean" ? value : (JSON.parse(value) as Json);
 }

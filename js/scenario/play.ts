@@ -1,6 +1,7 @@
 // Playing a scenario on a simulation.
 
 import type { Json } from "../../pkg/types.js";
+import { checkOptions } from "../arguments.js";
 import { errorOf, TokenwayError } from "../errors.js";
 import type { Model } from "../model.js";
 import type { Run } from "../simulation/run.js";
@@ -36,6 +37,7 @@ export interface PlayOptions {
 /** Plays a scenario up to its first failing step. It throws if the scenario is malformed or its model is refused. */
 export function playScenario(model: Model, scenario: Scenario, options?: PlayOptions): ScenarioResult {
   const { steps, sketch, now, stepLimit } = checkParts(scenario, ["steps"]);
+  const { restoring } = checkOptions(options, ["restoring"]);
   const settings = { stepLimit, trace: false, keepEnded: Infinity };
   let simulation = new Simulation(model, { sketch, now, ...settings });
   let started: string | undefined;
@@ -43,7 +45,7 @@ export function playScenario(model: Model, scenario: Scenario, options?: PlayOpt
     const subject = () => findRun(simulation, step.run ?? started);
     try {
       started = takeStep(simulation, step, started) ?? started;
-      if (options?.restoring) simulation = Simulation.restore(model, simulation.save(), settings);
+      if (restoring) simulation = Simulation.restore(model, simulation.save(), settings);
       const differences = step.expect ? compare(subject(), step.expect) : [];
       if (differences.length === 0) continue;
       return { passed: false, step: index, differences, explanation: subject().explain().text };

@@ -86,8 +86,7 @@ export class Run<Result = Json> {
 
   /** The error that nothing caught, if the status is `failed`. */
   get error(): Failure | undefined {
-    const json = this.#dispatcher.raw.failure(this.#index);
-    return json === undefined ? undefined : (JSON.parse(json) as Failure);
+    return parseOptional(this.#dispatcher.raw.failure(this.#index));
   }
 
   /** What a process written as code has returned. */
@@ -202,16 +201,18 @@ export class Run<Result = Json> {
     variables: object,
     options?: TargetOptions & { at?: Target | undefined; scopeId?: number | undefined },
   ): void {
-    checkOptions(options, [...PLACE, "at", "scopeId"]);
+    const { at, scopeId, loopIndex, nth } = checkOptions(options, [...PLACE, "at", "scopeId"]);
+    if (at === undefined ? (loopIndex ?? nth) !== undefined : scopeId !== undefined) {
+      throw errorOf({
+        code: "invalid-argument",
+        message: "Give a scopeId, or else at, which a loopIndex or nth needs.",
+      });
+    }
     this.#dispatcher.act((raw) => {
-      if (options?.scopeId !== undefined) {
-        return raw.setScopeVariables(
-          this.#index,
-          checkCount(options.scopeId, "The scopeId"),
-          writeVariables(variables),
-        );
+      if (scopeId !== undefined) {
+        return raw.setScopeVariables(this.#index, checkCount(scopeId, "The scopeId"), writeVariables(variables));
       }
-      const work = options?.at === undefined ? undefined : this.#find(RawWanted.TaskOrIncident, options.at, options);
+      const work = at === undefined ? undefined : this.#find(RawWanted.TaskOrIncident, at, options);
       raw.setVariables(this.#index, work, writeVariables(variables));
     });
   }

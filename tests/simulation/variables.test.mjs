@@ -149,3 +149,11 @@ test("only what an error catcher or a message start event maps is kept", () => {
   assert.deepEqual(run.variables, { why: "funds" });
   assert.deepEqual(sim.publish("m", { variables }).run.variables, { why: "funds" });
 });
+
+test("setVariables refuses a place that it would have to ignore", () => {
+  const { run } = begin(oneTask);
+  for (const place of [{ loopIndex: 0 }, { nth: 0 }, { at: "a", scopeId: 0 }]) {
+    assert.throws(() => run.setVariables({ x: 1 }, place), refusal("invalid-argument", /scopeId, or else at/));
+  }
+  assert.deepEqual(run.variables, {});
+});
