@@ -1,10 +1,12 @@
 //! The graphs of a model, and which of its processes the reference host will run.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
+use std::iter::repeat;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::collections::Groups;
 use crate::graph::{Binding, BindingId, Capabilities, Draft, Graph, Mode, Template, Work};
 use crate::model::{ContractKind, MessageTarget};
 use crate::{Error, ErrorCode, Finding, Severity};
@@ -66,7 +68,9 @@ impl Library {
             }
         }
         library.refuse_rival_contracts();
-        while mode == Mode::Strict && library.refuse_broken_calls() {}
+        if mode == Mode::Strict {
+            library.refuse_broken_calls();
+        }
         Ok(library)
     }
 
@@ -216,25 +220,28 @@ impl Library {
         }
     }
 
-    /// Refuses the processes that call one which is missing or refused, and says whether it found any.
-    fn refuse_broken_calls(&mut self) -> bool {
-        let mut has_refused = false;
-        for process in self.processes() {
-            if self.runs(process) {
-                let calls =
-                    self.graphs_of(process).flat_map(|graph| graph.bindings().iter().map(move |it| (graph, it)));
-                let errors = calls.filter_map(|(graph, binding)| self.broken_call(graph, binding)).collect();
-                let refusal = self.refusal(self.root(process).id(), errors);
-                has_refused |= refusal.is_some();
-                self.processes[process.0 as usize].refusal = refusal;
+    /// Refuses the processes that call one which is missing or refused, and then those that call them.
+    fn refuse_broken_calls(&mut self) {
+        let mut callers = Groups::<u64, u64>::default();
+        let mut pending: VecDeque<_> = self.processes().collect();
+        while let Some(process) = pending.pop_front() {
+            if !self.runs(process) {
+                continue;
+            }
+            let mut errors = Vec::new();
+            for (graph, binding) in self.graphs_of(process).flat_map(|it| repeat(it).zip(it.bindings())) {
+                let Some(target) = fixed_target(binding) else { continue };
+                self.find(target).into_iter().for_each(|callee| callers.insert(callee.0.into(), process.0.into()));
+                errors.extend(self.broken_call(graph, binding, target));
+            }
+            if let Some(refusal) = self.refusal(self.root(process).id(), errors) {
+                self.processes[process.0 as usize].refusal = Some(refusal);
+                pending.extend(callers.members(process.0.into()).map(|caller| ProcessId(caller as u32)));
             }
         }
-        has_refused
     }
 
-    fn broken_call(&self, graph: &Graph, binding: &Binding) -> Option<Finding> {
-        let Work::Call(call) = &binding.work else { return None };
-        let target = call.process.as_ref()?.fixed()?;
+    fn broken_call(&self, graph: &Graph, binding: &Binding, target: &str) -> Option<Finding> {
         let contract =
             binding.policy.as_ref().and_then(|terms| terms.contract.as_ref()).filter(|it| it.revision.is_some());
         let is_pinned = |callee: &Graph| {
@@ -249,8 +256,8 @@ impl Library {
                     .to_owned()
             }
             Some(process) => {
-                let first = self.check(process).err()?.findings.first()?.clone();
-                format!("cannot run because of {:?} ({})", first.element_id.unwrap_or_default(), first.code)
+                let first = self.processes[process.0 as usize].refusal.as_ref()?.findings.first()?;
+                format!("cannot run because of {:?} ({})", first.element_id.as_deref().unwrap_or_default(), first.code)
             }
         };
         let message = format!("{} calls {target:?}, which {reason}.", graph.describe(binding.node));
@@ -269,6 +276,12 @@ impl Library {
         (!errors.is_empty())
             .then(|| Error::listing(ErrorCode::InvalidModel, &format!("The process {id:?} cannot run"), errors))
     }
+}
+
+/// The process that some work calls, unless an expression names it.
+fn fixed_target(binding: &Binding) -> Option<&str> {
+    let Work::Call(call) = &binding.work else { return None };
+    call.process.as_ref()?.fixed().map(|target| &**target)
 }
 
 /// XML cannot hold the character that separates the parts.

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as b from "../support/bpmn.mjs";
-import { begin, completeAll, extensions, held, open } from "./drive.mjs";
+import { begin, completeAll, extensions, held, open, refusal, simulate } from "./drive.mjs";
 
 const callee = b.definitions(b.process("child", b.path(b.task("work"), b.task("more"))));
 const CAMUNDA = { "xmlns:camunda": "http://camunda.org/schema/1.0/bpmn" };
@@ -131,4 +131,14 @@ test("two files may use the same element ids", () => {
   const { run } = begin([b.bpmn(b.task("work"), b.call("call", "child")), callee]);
   completeAll(run, "work", "work");
   assert.deepEqual(open(run), ["more"]);
+});
+
+test("a process is refused if any that it leads to is missing, whatever their order", () => {
+  const chain = [0, 1, 2].map((link) => b.process(`p${link}`, b.call(`call${link}`, `p${link + 1}`)));
+  for (const processes of [chain, chain.toReversed()]) {
+    const sim = simulate(b.definitions(...processes, b.process("sound", b.task("a"))));
+    assert.throws(() => sim.start("p0"), refusal("invalid-model", /calls "p1", which cannot run because of "call1"/));
+    assert.throws(() => sim.start("p2"), refusal("invalid-model", /calls "p3", which is not in the model/));
+    assert.deepEqual(open(sim.start("sound")), ["a"]);
+  }
 });
