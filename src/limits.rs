@@ -18,6 +18,8 @@ pub const SCOPE_DEPTH: u32 = 10_000;
 pub const OPEN_WORK: usize = 3_500_000;
 /// The checkpoint of one instance of an engine, in bytes of JSON.
 pub const CHECKPOINT_BYTES: usize = 512 * 1024 * 1024;
+/// The memory in use, of the wasm's 4 GiB, past which no simulation moves. The rest is for stopping cleanly.
+pub const MEMORY_MIB: usize = 2560;
 /// Element visits without waiting. Expression steps draw on the same budget.
 pub const VISITS_WITHOUT_WAITING: u32 = 1_500_000;
 /// Timers that fire in one advance of a simulation's clock.

@@ -1,3 +1,5 @@
+//! The addresses under which catches, start events and letters are filed.
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};

@@ -58,7 +58,7 @@ impl Simulation {
     pub(crate) fn record_of(&self, run: RunId) -> Option<String> {
         let (instance, mut pool) = (self.runs.get(run).ok()?, Pool::default());
         let saved = instance.save(&self.library, &mut pool, &mut Some(SAVED_BYTES))?;
-        let id = self.runs.given_name(run).cloned();
+        let id = self.runs.given_id(run).cloned();
         write_at_most(&Record(id, saved, pool.into_values(), instance.whole_trace()), SAVED_BYTES)
     }
 

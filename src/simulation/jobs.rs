@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::waits::Address;
+use super::waits::WorkRef;
 use super::{RunId, Simulation};
 use crate::expr::Budget;
 use crate::instance::{IncidentCode, WorkId};
@@ -23,7 +23,7 @@ const PASS: u64 = 4 * Budget::VISIT;
 
 #[derive(Debug, Default)]
 pub(super) struct Jobs {
-    queue: VecDeque<Address>,
+    queue: VecDeque<WorkRef>,
     /// The jobs that have had a refund since the queue was last found empty.
     refunds: u32,
     /// The job that was offered last, and how much work its instance had then.
@@ -31,7 +31,7 @@ pub(super) struct Jobs {
 }
 
 impl Jobs {
-    pub fn push(&mut self, task: Address) {
+    pub fn push(&mut self, task: WorkRef) {
         self.queue.push_back(task);
     }
 
@@ -41,8 +41,8 @@ impl Jobs {
 }
 
 impl Simulation {
-    /// Counts the size of a job's result as steps, so that an endless loop stops before its results fill the memory.
-    pub(crate) fn charge_for_result(&mut self, bytes: usize) {
+    /// Counts the variables that a job gives as steps, so that an endless loop stops before they fill the memory.
+    pub(crate) fn charge_for_variables(&self, bytes: usize) {
         const BYTES_PER_VISIT: u64 = 256;
         if self.jobs.is_in_hand() {
             self.runtime.budget.spend(bytes as u64 / BYTES_PER_VISIT * Budget::VISIT);
@@ -56,7 +56,7 @@ impl Simulation {
         if let Some((job, before)) = self.jobs.in_hand.take().filter(|&(job, _)| !self.is_open(job)) {
             self.account_for(job, before);
         }
-        while let Some(Address { run, work }) = self.jobs.queue.pop_front() {
+        while let Some(WorkRef { run, work }) = self.jobs.queue.pop_front() {
             let Ok(instance) = self.runs.get(run) else { continue };
             let Some(class) = instance.task_class(&self.library, work) else { continue };
             let job = Job { run, work, class };
@@ -81,7 +81,7 @@ impl Simulation {
     pub fn fail(&mut self, job: Job, reason: &str) {
         if self.is_open(job) {
             let predicate = format!("failed in its handler. {reason}");
-            self.activate(job.run, |activation| activation.hold(job.work, IncidentCode::HandlerFailed, &predicate));
+            self.tell(job.run, |activation| activation.hold(job.work, IncidentCode::HandlerFailed, &predicate));
         }
     }
 

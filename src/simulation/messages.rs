@@ -8,7 +8,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::mailbox::Letter;
-use super::waits::{Address, Topic};
+use super::waits::{Topic, WorkRef};
 use super::{RunId, Simulation};
 use crate::Error;
 use crate::collections::sort_by_number;
@@ -57,7 +57,7 @@ impl Simulation {
     }
 
     /// Delivers what an instance sends, and then lets its token move on.
-    pub(super) fn send(&mut self, sender: Address, sending: Sending) {
+    pub(super) fn send(&mut self, sender: WorkRef, sending: Sending) {
         let received = match sending {
             Sending::Signal { name, variables } => self.deliver_signal(name, &variables).map(|count| count > 0),
             Sending::Direct { instance, attempt, name, variables } => {
@@ -65,9 +65,8 @@ impl Simulation {
             }
             Sending::Reply { to, answer, .. } => {
                 let (run, mut is_taken) = (to.waiter.as_ref().and_then(|(id, _)| self.runs.find(id)), false);
-                run.into_iter().for_each(|run| {
-                    self.activate(run, |activation| is_taken = activation.hear_back(&to, answer.clone()))
-                });
+                run.into_iter()
+                    .for_each(|run| self.tell(run, |activation| is_taken = activation.hear_back(&to, answer.clone())));
                 Ok(is_taken)
             }
             Sending::Start { process, variables, parent } => {
@@ -81,7 +80,7 @@ impl Simulation {
                 })
             }
         };
-        self.activate(sender.run, |activation| match received {
+        self.tell(sender.run, |activation| match received {
             Ok(received) => activation.sent(sender.work, received),
             Err(error) => {
                 activation.hold(sender.work, IncidentCode::StartFailed, &format!("could not start a process. {error}"))
@@ -90,8 +89,8 @@ impl Simulation {
     }
 
     /// Gives catches that have just been armed the messages that wait for them. In a race, the oldest message wins.
-    pub(super) fn collect(&mut self, catches: Vec<Address>) {
-        let ranked = |catch: Address| {
+    pub(super) fn collect(&mut self, catches: Vec<WorkRef>) {
+        let ranked = |catch: WorkRef| {
             Some((rank(&self.library, self.runs.get(catch.run).ok()?, catch.work, self.letter_for(catch))?, catch))
         };
         let mut matches: Vec<_> = catches.into_iter().filter_map(ranked).collect();
@@ -114,7 +113,7 @@ impl Simulation {
         let Some((run, instance)) = run.and_then(|run| Some((run, self.runs.get(run).ok()?))) else { return false };
         let sent_at = self.runtime.now;
         match instance.catch_for(&self.library, &name, Offered { variables: &variables, admitted_at: sent_at }) {
-            Some(work) => self.wake(Address { run, work }, variables, None),
+            Some(work) => self.wake(WorkRef { run, work }, variables, None),
             None => {
                 let (topic, conversation) = (Topic::Direct(name, id.clone()), Some(self.conversations.name(run)));
                 self.mailbox.keep(Letter { topic, conversation, is_open: false, variables, sender: None, sent_at });
@@ -123,7 +122,7 @@ impl Simulation {
         true
     }
 
-    fn letter_for(&self, catch: Address) -> Option<u64> {
+    fn letter_for(&self, catch: WorkRef) -> Option<u64> {
         letter_for(
             self,
             &catch.run,
@@ -136,7 +135,7 @@ impl Simulation {
         let sender = address.sender().copied();
         let run = match route(self, address, &variables)? {
             Route::Wake(Catch { run, work, .. }) => {
-                self.wake(Address { run, work }, variables, sender);
+                self.wake(WorkRef { run, work }, variables, sender);
                 Some(run)
             }
             Route::Start(listener) => self.start_by(listener, variables, sender)?,
@@ -158,7 +157,7 @@ impl Simulation {
         let count = catches.len() + listeners.len();
         for of_one_run in catches.chunk_by(|a, b| a.run == b.run) {
             let work = of_one_run.iter().map(|catch| catch.work);
-            self.activate(of_one_run[0].run, |activation| activation.wake(work, variables));
+            self.tell(of_one_run[0].run, |activation| activation.wake(work, variables));
         }
         for listener in listeners {
             self.start_by(listener, variables.clone(), None)?;
@@ -166,11 +165,11 @@ impl Simulation {
         Ok(count as u32)
     }
 
-    fn wake(&mut self, catch: Address, variables: Object, sender: Option<RunId>) {
+    fn wake(&mut self, catch: WorkRef, variables: Object, sender: Option<RunId>) {
         if let Some(sender) = sender {
             self.join(sender, catch.run);
         }
-        self.activate(catch.run, |activation| activation.wake([catch.work], &variables));
+        self.tell(catch.run, |activation| activation.wake([catch.work], &variables));
     }
 }
 
@@ -189,7 +188,7 @@ impl Directory for Simulation {
     fn catches(&self, topic: &Topic, variables: &Object) -> impl Iterator<Item = Catch<RunId>> {
         let message = Offered { variables, admitted_at: self.runtime.now };
         let willing = self.waits.catches(topic).filter(move |catch| self.accepts(&catch.run, catch.work, message));
-        willing.map(|Address { run, work }| Catch { run, work, order: work.into() })
+        willing.map(|WorkRef { run, work }| Catch { run, work, order: work.into() })
     }
 
     fn accepts(&self, run: &RunId, work: WorkId, message: Offered) -> bool {
@@ -209,7 +208,7 @@ impl Directory for Simulation {
     }
 
     fn id_of(&self, run: &RunId) -> Arc<str> {
-        self.runs.name_of(*run).into()
+        self.runs.id_of(*run).into()
     }
 
     fn process_of(&self, run: &RunId) -> Option<Arc<str>> {

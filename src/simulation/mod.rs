@@ -33,6 +33,8 @@ mod waits;
 
 use std::collections::VecDeque;
 
+use clock::Journey;
+pub(crate) use clock::time_after;
 use conversations::Conversations;
 pub use jobs::Job;
 use mailbox::Mailbox;
@@ -42,14 +44,14 @@ pub use runs::RunId;
 use runs::Runs;
 pub use starts::Start;
 use starts::Starts;
-use waits::{Address, Waits};
+use waits::{Waits, WorkRef};
 
 use crate::expr::Budget;
 use crate::graph::Mode;
 use crate::instance::{Activation, Effect, Instance, Library, Runtime, Sending, Subscription, Tracing};
-use crate::limits::VISITS_WITHOUT_WAITING;
+use crate::limits::{MEMORY_MIB, VISITS_WITHOUT_WAITING};
 use crate::time::Instant;
-use crate::{Error, Model, Process};
+use crate::{Error, ErrorCode, Model, Process};
 
 /// 2030-01-01T00:00:00Z.
 pub const EPOCH: Instant = Instant::from_millis(1_893_456_000_000);
@@ -67,11 +69,34 @@ pub struct Options {
     pub step_limit: u32,
     /// Whether each task that opens is also queued for [`next_job`](Simulation::next_job).
     pub jobs: bool,
+    /// Whether less than [`MEMORY_MIB`] is in use. While it is not, inputs are refused and work that would begin gets
+    /// an incident. By default memory is not watched.
+    pub has_memory: fn() -> bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { now: EPOCH, mode: Mode::Strict, trace: Tracing::Steps, step_limit: VISITS_WITHOUT_WAITING, jobs: false }
+        Self {
+            now: EPOCH,
+            mode: Mode::Strict,
+            trace: Tracing::Steps,
+            step_limit: VISITS_WITHOUT_WAITING,
+            jobs: false,
+            has_memory: || true,
+        }
+    }
+}
+
+impl Options {
+    fn check_memory(&self) -> Result<(), Error> {
+        if (self.has_memory)() {
+            return Ok(());
+        }
+        let message = format!(
+            "The memory in use is past the limit of {MEMORY_MIB} MiB. All simulations share it, and one that has been \
+             dropped is freed once the event loop has had a turn."
+        );
+        Err(Error::new(ErrorCode::LimitExceeded, message))
     }
 }
 
@@ -91,15 +116,14 @@ pub struct Simulation {
     /// What instances have asked of each other.
     mail: VecDeque<Mail>,
     jobs: jobs::Jobs,
-    /// The timers fired on the way to the clock's present target.
-    firings: u32,
+    journey: Journey,
 }
 
 #[derive(Debug)]
 enum Mail {
-    Send(Address, Box<Sending>),
+    Send(WorkRef, Box<Sending>),
     /// These message catches were armed together, and messages may be waiting for them.
-    Collect(Vec<Address>),
+    Collect(Vec<WorkRef>),
 }
 
 impl Simulation {
@@ -108,7 +132,7 @@ impl Simulation {
     /// A process that cannot run is refused when something starts it, or here if no process can.
     pub fn new(model: &Model, options: Options) -> Result<Self, Error> {
         let mut simulation = Self::empty(model, &model.processes().iter().collect::<Vec<_>>(), options)?;
-        while simulation.advance_once(options.now)? {}
+        while simulation.advance_once()? {}
         Ok(simulation)
     }
 
@@ -119,7 +143,7 @@ impl Simulation {
 
     /// Every instance that it has not been told to [`forget`](Self::forget), oldest first.
     pub fn runs(&self) -> impl DoubleEndedIterator<Item = RunId> {
-        self.runs.ids()
+        self.runs.all()
     }
 
     /// How many instances have started, those that are forgotten included.
@@ -139,25 +163,28 @@ impl Simulation {
 
     /// The id of a run, which a catch with no correlation key of its own answers to.
     pub fn id_of(&self, run: RunId) -> String {
-        self.runs.name_of(run)
+        self.runs.id_of(run)
     }
 
     /// That id, if its caller gave it one.
     pub(crate) fn given_id_of(&self, run: RunId) -> Option<&str> {
-        self.runs.given_name(run).map(|id| &**id)
+        self.runs.given_id(run).map(|id| &**id)
     }
 
     /// `processes` are those of `model`, in the order that stored positions count them.
     fn empty(model: &Model, processes: &[&Process], options: Options) -> Result<Self, Error> {
+        options.check_memory()?;
         let library = Library::new(processes, options.mode)?;
         if library.processes().all(|process| library.check(process).is_err()) {
             let preferred = model.process(None).ok().and_then(|it| library.find(&it.draft.definition().id));
             preferred.or(library.processes().next()).map_or(Ok(()), |process| library.check(process))?;
         }
+        let mut runtime = Runtime::new(options.now, Budget::of_visits(options.step_limit));
+        runtime.has_memory = options.has_memory;
         Ok(Self {
             starts: Starts::new(&library, options.now)?,
             library,
-            runtime: Runtime::new(options.now, Budget::of_visits(options.step_limit)),
+            runtime,
             options,
             runs: Runs::default(),
             waits: Waits::default(),
@@ -165,13 +192,14 @@ impl Simulation {
             conversations: Conversations::default(),
             mail: VecDeque::new(),
             jobs: jobs::Jobs::default(),
-            firings: 0,
+            journey: Journey::to(options.now),
         })
     }
 
     /// Takes one input from outside to rest. The instances have waited for it, unless it comes from a job.
     fn input<T>(&mut self, input: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
         if !self.jobs.is_in_hand() {
+            self.options.check_memory()?;
             self.runtime.renew();
         }
         let outcome = input(self)?;
@@ -198,7 +226,7 @@ impl Simulation {
     }
 
     /// Tells an instance of something that has happened within the simulation.
-    fn activate(&mut self, run: RunId, event: impl FnOnce(Activation)) {
+    fn tell(&mut self, run: RunId, event: impl FnOnce(Activation)) {
         if let Ok(instance) = self.runs.get_mut(run) {
             event(Activation::new(&self.library, &mut self.runtime, instance));
             self.take_effects(run);
@@ -209,17 +237,17 @@ impl Simulation {
         let (mut effects, mut catches) = (std::mem::take(&mut self.runtime.effects), Vec::new());
         for effect in effects.drain(..) {
             match effect {
-                Effect::Offer(work) if self.options.jobs => self.jobs.push(Address { run, work }),
+                Effect::Offer(work) if self.options.jobs => self.jobs.push(WorkRef { run, work }),
                 Effect::Offer(_) => {}
-                Effect::Send(work, sending) => self.mail.push_back(Mail::Send(Address { run, work }, sending)),
+                Effect::Send(work, sending) => self.mail.push_back(Mail::Send(WorkRef { run, work }, sending)),
                 Effect::Subscribe(work, subscription) => {
                     if matches!(subscription, Subscription::Message { .. }) && !self.mailbox.is_empty() {
-                        catches.push(Address { run, work });
+                        catches.push(WorkRef { run, work });
                     }
-                    self.waits.add(Address { run, work }, &subscription);
+                    self.waits.add(WorkRef { run, work }, &subscription);
                 }
-                Effect::Unsubscribe(work, subscription) => self.waits.remove(Address { run, work }, &subscription),
-                Effect::Overdue(work) => catches.push(Address { run, work }),
+                Effect::Unsubscribe(work, subscription) => self.waits.remove(WorkRef { run, work }, &subscription),
+                Effect::Overdue(work) => catches.push(WorkRef { run, work }),
                 Effect::Ended => {
                     self.runs.ended.latest.push_back(run);
                     self.leave(run);

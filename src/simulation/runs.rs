@@ -10,7 +10,7 @@ use crate::collections::Table;
 use crate::instance::{Instance, Status};
 use crate::{Error, ErrorCode};
 
-/// An instance that its caller does not name is `run-1`, `run-2` and so on.
+/// An instance that its caller gives no id is `run-1`, `run-2` and so on.
 const PREFIX: &str = "run-";
 /// Instances are kept in blocks, so that the ten-thousandth does not copy all the others to make room.
 const BLOCK: u32 = 64;
@@ -33,66 +33,66 @@ impl From<u64> for RunId {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Runs {
-    blocks: Table<Table<Run>>,
+    blocks: Table<Table<Entry>>,
     /// Those that are forgotten count too.
     pub count: u32,
     pub ended: Ended,
-    recalled: Option<(RunId, Box<Run>)>,
-    by_name: HashMap<Arc<str>, u32>,
+    recalled: Option<(RunId, Box<Entry>)>,
+    by_id: HashMap<Arc<str>, u32>,
 }
 
 #[derive(Clone, Debug)]
-struct Run {
+struct Entry {
     instance: Instance,
-    name: Option<Arc<str>>,
+    id: Option<Arc<str>>,
 }
 
 impl Runs {
-    pub fn ids(&self) -> impl DoubleEndedIterator<Item = RunId> {
-        self.blocks.iter().flat_map(|(_, block)| block.iter().map(|(id, _)| id.into()))
+    pub fn all(&self) -> impl DoubleEndedIterator<Item = RunId> {
+        self.blocks.iter().flat_map(|(_, block)| block.iter().map(|(run, _)| run.into()))
     }
 
-    pub fn get(&self, id: RunId) -> Result<&Instance, Error> {
-        self.run(id).map(|run| &run.instance).ok_or_else(no_such_run)
+    pub fn get(&self, run: RunId) -> Result<&Instance, Error> {
+        self.entry(run).map(|it| &it.instance).ok_or_else(no_such_run)
     }
 
-    pub fn get_mut(&mut self, id: RunId) -> Result<&mut Instance, Error> {
-        let kept = self.blocks.get_mut(id.0 / BLOCK).and_then(|block| block.get_mut(id));
-        let run = kept.or_else(|| self.recalled.as_mut().filter(|(it, _)| *it == id).map(|(_, run)| &mut **run));
-        run.map(|run| &mut run.instance).ok_or_else(no_such_run)
+    pub fn get_mut(&mut self, run: RunId) -> Result<&mut Instance, Error> {
+        let kept = self.blocks.get_mut(run.0 / BLOCK).and_then(|block| block.get_mut(run));
+        let entry = kept.or_else(|| self.recalled.as_mut().filter(|(it, _)| *it == run).map(|(_, entry)| &mut **entry));
+        entry.map(|it| &mut it.instance).ok_or_else(no_such_run)
     }
 
-    pub fn is_running(&self, id: RunId) -> bool {
-        self.run(id).is_some_and(|run| run.instance.status() == Status::Running)
+    pub fn is_running(&self, run: RunId) -> bool {
+        self.entry(run).is_some_and(|it| it.instance.status() == Status::Running)
     }
 
     /// The id that the caller gave it.
-    pub fn given_name(&self, id: RunId) -> Option<&Arc<str>> {
-        self.run(id)?.name.as_ref()
+    pub fn given_id(&self, run: RunId) -> Option<&Arc<str>> {
+        self.entry(run)?.id.as_ref()
     }
 
-    pub fn name_of(&self, id: RunId) -> String {
-        self.given_name(id).map_or_else(|| format!("{PREFIX}{}", u64::from(id.0) + 1), |name| name.to_string())
+    pub fn id_of(&self, run: RunId) -> String {
+        self.given_id(run).map_or_else(|| format!("{PREFIX}{}", u64::from(run.0) + 1), |id| id.to_string())
     }
 
     /// The id of the next instance, if its caller gives it none.
-    pub fn next_name(&self) -> String {
-        self.name_of(RunId(self.count))
+    pub fn next_id(&self) -> String {
+        self.id_of(RunId(self.count))
     }
 
-    pub fn find(&self, name: &str) -> Option<RunId> {
-        let numbered = || number_in(name).filter(|&id| self.kept(id).is_some_and(|run| run.name.is_none()));
-        self.by_name.get(name).copied().map(RunId).or_else(numbered)
+    pub fn find(&self, id: &str) -> Option<RunId> {
+        let numbered = || number_in(id).filter(|&run| self.kept(run).is_some_and(|it| it.id.is_none()));
+        self.by_id.get(id).copied().map(RunId).or_else(numbered)
     }
 
-    pub fn check_name(&self, name: &str) -> Result<(), Error> {
-        let complaint = match name {
+    pub fn check_id(&self, id: &str) -> Result<(), Error> {
+        let complaint = match id {
             "" => "is empty",
-            _ if number_in(name).is_some() => "has the form of those that the simulation gives out",
-            _ if self.by_name.contains_key(name) => "is taken",
+            _ if number_in(id).is_some() => "has the form of those that the simulation gives out",
+            _ if self.by_id.contains_key(id) => "is taken",
             _ => return Ok(()),
         };
-        Err(Error::new(ErrorCode::InvalidArgument, format!("The instance id {name:?} {complaint}.")))
+        Err(Error::new(ErrorCode::InvalidArgument, format!("The instance id {id:?} {complaint}.")))
     }
 
     /// Refuses one more instance if there is no number left for it.
@@ -106,45 +106,45 @@ impl Runs {
         ))
     }
 
-    pub fn push(&mut self, instance: Instance, name: Option<Arc<str>>) -> RunId {
-        let id = RunId(self.count);
-        self.by_name.extend(name.clone().map(|name| (name, id.0)));
-        if self.blocks.get(id.0 / BLOCK).is_none() {
-            self.blocks.insert(id.0 / BLOCK, Table::default());
+    pub fn push(&mut self, instance: Instance, id: Option<Arc<str>>) -> RunId {
+        let run = RunId(self.count);
+        self.by_id.extend(id.clone().map(|id| (id, run.0)));
+        if self.blocks.get(run.0 / BLOCK).is_none() {
+            self.blocks.insert(run.0 / BLOCK, Table::default());
         }
-        if let Some(block) = self.blocks.get_mut(id.0 / BLOCK) {
-            block.insert(id, Run { instance, name });
+        if let Some(block) = self.blocks.get_mut(run.0 / BLOCK) {
+            block.insert(run, Entry { instance, id });
         }
         self.count += 1;
-        id
+        run
     }
 
-    pub fn remove(&mut self, id: RunId) {
-        let Some(block) = self.blocks.get_mut(id.0 / BLOCK) else { return };
-        if let Some(name) = block.remove(id).and_then(|run| run.name) {
-            self.by_name.remove(&name);
+    pub fn remove(&mut self, run: RunId) {
+        let Some(block) = self.blocks.get_mut(run.0 / BLOCK) else { return };
+        if let Some(id) = block.remove(run).and_then(|it| it.id) {
+            self.by_id.remove(&id);
         }
         if block.len() == 0 {
-            self.blocks.remove(id.0 / BLOCK);
+            self.blocks.remove(run.0 / BLOCK);
         }
     }
 
-    /// Has `id` answer for an instance that was removed, though it is neither listed nor found by name.
-    pub fn recall(&mut self, id: RunId, instance: Instance, name: Option<Arc<str>>) {
-        self.recalled = Some((id, Box::new(Run { instance, name })));
+    /// Has `run` answer for an instance that was removed, though it is neither listed nor found by its id.
+    pub fn recall(&mut self, run: RunId, instance: Instance, id: Option<Arc<str>>) {
+        self.recalled = Some((run, Box::new(Entry { instance, id })));
     }
 
-    fn run(&self, id: RunId) -> Option<&Run> {
-        self.kept(id).or_else(|| self.recalled.as_ref().filter(|(it, _)| *it == id).map(|(_, run)| &**run))
+    fn entry(&self, run: RunId) -> Option<&Entry> {
+        self.kept(run).or_else(|| self.recalled.as_ref().filter(|(it, _)| *it == run).map(|(_, entry)| &**entry))
     }
 
-    fn kept(&self, id: RunId) -> Option<&Run> {
-        self.blocks.get(id.0 / BLOCK)?.get(id)
+    fn kept(&self, run: RunId) -> Option<&Entry> {
+        self.blocks.get(run.0 / BLOCK)?.get(run)
     }
 }
 
-fn number_in(name: &str) -> Option<RunId> {
-    let digits = name.strip_prefix(PREFIX).filter(|digits| digits.starts_with(|first| matches!(first, '1'..='9')))?;
+fn number_in(id: &str) -> Option<RunId> {
+    let digits = id.strip_prefix(PREFIX).filter(|digits| digits.starts_with(|first| matches!(first, '1'..='9')))?;
     digits.parse::<u32>().ok().map(|number| RunId(number - 1))
 }
 

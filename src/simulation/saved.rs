@@ -84,7 +84,7 @@ impl Simulation {
             let instance = self.runs.get(run).ok()?.save(&self.library, &mut pool, &mut room)?;
             Some(SavedRun {
                 gap: run.0 - std::mem::replace(&mut next, run.0 + 1),
-                id: self.runs.given_name(run).cloned(),
+                id: self.runs.given_id(run).cloned(),
                 conversation: self.conversations.of(run),
                 instance,
             })
@@ -133,7 +133,7 @@ impl Simulation {
             let (library, tracing) = (&simulation.library, options.trace);
             let mut instance =
                 instance.restore(&Surroundings { library, pool: &pool, sequence: saved.sequence, tracing })?;
-            instance.introduce(library, || identity(id.clone().unwrap_or_else(|| simulation.runs.next_name().into())));
+            instance.introduce(library, || identity(id.clone().unwrap_or_else(|| simulation.runs.next_id().into())));
             simulation.runtime.effects.extend(instance.standing_effects(&simulation.library));
             let run = simulation.runs.push(instance, id);
             if let Some(conversation) = conversation {

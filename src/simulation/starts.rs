@@ -85,7 +85,7 @@ impl Simulation {
     /// Starts an instance of the process that has the id `process`.
     pub fn start(&mut self, process: &str, variables: Object, start: Start) -> Result<RunId, Error> {
         let process = self.library.require(process)?;
-        start.id.map_or(Ok(()), |id| self.runs.check_name(id))?;
+        start.id.map_or(Ok(()), |id| self.runs.check_id(id))?;
         let entry = start.at.map_or(Ok(Entry::Default), |id| entry_at(self.library.root(process), id))?;
         self.input(|simulation| {
             simulation.launch(process, variables, (start.id.map(Arc::from), None), |activation| activation.start(entry))
@@ -124,7 +124,7 @@ impl Simulation {
     ) -> Result<RunId, Error> {
         self.runs.check_room()?;
         let mut instance = Instance::new(&self.library, process, variables, self.options.trace)?;
-        instance.introduce(&self.library, || identity(id.clone().unwrap_or_else(|| self.runs.next_name().into())));
+        instance.introduce(&self.library, || identity(id.clone().unwrap_or_else(|| self.runs.next_id().into())));
         if parent.is_some() {
             *instance.parent_mut() = parent;
         }

@@ -11,7 +11,7 @@ pub(super) type Topic = crate::routing::Topic<RunId>;
 
 /// Some work of some instance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Address {
+pub(super) struct WorkRef {
     pub run: RunId,
     pub work: WorkId,
 }
@@ -23,7 +23,7 @@ pub(super) struct Waits {
 }
 
 impl Waits {
-    pub fn add(&mut self, Address { run, work }: Address, subscription: &Subscription) {
+    pub fn add(&mut self, WorkRef { run, work }: WorkRef, subscription: &Subscription) {
         if let Subscription::Timer(due) = subscription {
             self.timers.insert((*due, work), run);
         }
@@ -32,7 +32,7 @@ impl Waits {
         }
     }
 
-    pub fn remove(&mut self, Address { run, work }: Address, subscription: &Subscription) {
+    pub fn remove(&mut self, WorkRef { run, work }: WorkRef, subscription: &Subscription) {
         if let Subscription::Timer(due) = subscription {
             self.timers.remove(&(*due, work));
         }
@@ -42,8 +42,8 @@ impl Waits {
     }
 
     /// The timer that is due first. A tie goes to the one that was armed first.
-    pub fn next_timer(&self) -> Option<(Instant, Address)> {
-        self.timers.first_key_value().map(|(&(due, work), &run)| (due, Address { run, work }))
+    pub fn next_timer(&self) -> Option<(Instant, WorkRef)> {
+        self.timers.first_key_value().map(|(&(due, work), &run)| (due, WorkRef { run, work }))
     }
 
     /// The first and the last instance that would take the message `name` with no key.
@@ -54,8 +54,8 @@ impl Waits {
     }
 
     /// The catches that answer to `topic`, oldest first.
-    pub fn catches(&self, topic: &Topic) -> impl Iterator<Item = Address> + use<'_> {
+    pub fn catches(&self, topic: &Topic) -> impl Iterator<Item = WorkRef> + use<'_> {
         let range = (topic.clone(), WorkId::ROOT)..=(topic.clone(), u64::MAX.into());
-        self.catches.range(range).map(|(&(_, work), &run)| Address { run, work })
+        self.catches.range(range).map(|(&(_, work), &run)| WorkRef { run, work })
     }
 }

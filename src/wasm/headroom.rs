@@ -1,11 +1,15 @@
-//! Growing the wasm's memory in steps that grow with it.
+//! Keeping room in the wasm's memory: growing it in steps that grow with it, and telling when it is nearly full.
 //!
 //! The allocator asks for 64 KiB at a time, and each request makes V8 replace the memory's buffer and think about
 //! collecting garbage. A simulation that keeps its traces spent most of its time on that.
 
 use std::cell::Cell;
 
+use crate::limits::MEMORY_MIB;
+
+const MIB: usize = 1024 * 1024;
 const PAGE_BYTES: usize = 64 * 1024;
+const LIMIT_PAGES: usize = MEMORY_MIB * (MIB / PAGE_BYTES);
 const BYTES_PER_INPUT_BYTE: usize = 4;
 
 thread_local! {
@@ -16,7 +20,9 @@ thread_local! {
 pub fn keep() {
     let pages = core::arch::wasm32::memory_size::<0>();
     if PAGES.replace(pages) != pages {
-        reserve(pages / 8 * PAGE_BYTES);
+        // It stops short of the limit, beyond which `has_memory` has to search.
+        let below_limit = if pages < LIMIT_PAGES { (LIMIT_PAGES - pages).saturating_sub(2) } else { pages };
+        reserve((pages / 8).min(below_limit) * PAGE_BYTES);
         PAGES.set(core::arch::wasm32::memory_size::<0>());
     }
 }
@@ -27,9 +33,22 @@ pub fn for_reading(input_bytes: usize) {
     keep();
 }
 
-/// What the allocator obtains for this stays with it. If there is no more to be had, there is no harm done.
-fn reserve(bytes: usize) {
-    let mut block = Vec::<u8>::new();
-    let _ = block.try_reserve_exact(bytes);
-    std::hint::black_box(block);
+/// Like [`keep`], and says whether less than [`MEMORY_MIB`] is in use.
+pub fn has_memory() -> bool {
+    const ADDRESSABLE_MIB: usize = 4096;
+    // Blocks, since what is free need not be in one piece.
+    const BLOCK_MIB: usize = 64;
+    if core::arch::wasm32::memory_size::<0>() < LIMIT_PAGES {
+        keep();
+        return true;
+    }
+    // Memory never shrinks, so only trying for the rest of it tells how much is free.
+    let blocks = (MEMORY_MIB..ADDRESSABLE_MIB).step_by(BLOCK_MIB).map(|_| reserve(BLOCK_MIB * MIB));
+    blocks.collect::<Option<Vec<_>>>().is_some()
+}
+
+/// A block of `bytes`, if there is one to be had. What the allocator obtains for it stays with the allocator.
+fn reserve(bytes: usize) -> Option<Vec<u8>> {
+    let mut block = Vec::new();
+    block.try_reserve_exact(bytes).ok().map(|()| std::hint::black_box(block))
 }

@@ -17,6 +17,7 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use crate::Error;
+use crate::value::Object;
 
 #[wasm_bindgen(typescript_custom_section)]
 const JSON_TYPES: &str = include_str!("json.d.ts");
@@ -40,6 +41,10 @@ pub fn discard_instance() {
 /// That next call.
 #[wasm_bindgen(js_name = openInstance)]
 pub fn open_instance() {}
+
+fn variables_from(json: Option<String>) -> Result<Object, Error> {
+    json.map_or_else(|| Ok(Object::new()), |json| Object::from_json(&json))
+}
 
 fn to_object(data: &impl Serialize) -> JsValue {
     data.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_else(JsValue::from)

@@ -1,5 +1,8 @@
 //! The times that JavaScript passes.
 
+use wasm_bindgen::prelude::*;
+
+use crate::simulation::{EPOCH, time_after};
 use crate::time::{Instant, Period};
 use crate::value::Value;
 use crate::{Error, ErrorCode};
@@ -22,4 +25,10 @@ pub(super) fn period(json: &str) -> Result<Period, Error> {
         Value::Text(text) => Period::parse(&text),
         other => other.as_i64().map(Period::from_millis).ok_or_else(refusal),
     }
+}
+
+/// The time, in milliseconds, that is a duration after `from`, or else after the start of a simulation. Both are JSON.
+#[wasm_bindgen(js_name = timeAfter)]
+pub fn millis_after(from: &str, duration: &str) -> Result<f64, Error> {
+    Ok(time_after(time(from)?.unwrap_or(EPOCH), period(duration)?)?.millis() as f64)
 }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { inspect } from "node:util";
 import { BpmnError, Outcome } from "tokenway";
 import * as b from "../support/bpmn.mjs";
 import { begin, extensions, held, open, refusal, simulate, user } from "./drive.mjs";
@@ -219,4 +220,24 @@ test("a loop through a handler gets an incident, however much each pass does or 
     assert.equal(run.incidents[0].code, "limit-exceeded");
     assert.ok(calls < 2000 && run.tasks.length < 1000);
   }
+});
+
+test("the variables of the errors that a loop throws count toward its limit", () => {
+  const xml = b.bpmn(b.path(b.start(), b.xor("again"), b.task("a")), b.path(b.boundary("on", "a", b.error()), "again"));
+  let calls = 0;
+  const a = () => fail(new BpmnError("NO", "", { [`detail${calls++}`]: "x".repeat(100_000) }));
+  const { run } = begin(xml, {}, { stepLimit: 1000, handlers: { a } });
+  assert.deepEqual([run.incidents[0].code, calls < 10], ["limit-exceeded", true]);
+});
+
+test("a job can be spread, and logged, like a plain object", () => {
+  const seen = [];
+  handle((job) => void seen.push({ ...job }, inspect(job)), { amount: 1 });
+  const [copy, logged] = seen;
+  const { variables, elementId, instanceId, idempotencyKey, signal } = copy;
+  assert.deepEqual(
+    [variables, elementId, instanceId, idempotencyKey, signal.aborted],
+    [{ amount: 1 }, "a", "run-1", "run-1/1", false],
+  );
+  assert.match(logged, /variables: \{ amount: 1 \}/);
 });

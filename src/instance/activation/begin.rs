@@ -10,7 +10,7 @@ use crate::instance::unit::{Incident, MessageWait, Question, Scope, Stage, TaskD
 use crate::instance::variables::merge;
 use crate::instance::{Effect, IncidentCode, Sending, Unit, WorkId, check_input};
 use crate::interpreter::{Entry, Fault, FaultCode, Handle, Input, State, TokenId};
-use crate::limits::{CHECKPOINT_BYTES, OPEN_WORK, SCOPE_DEPTH};
+use crate::limits::{CHECKPOINT_BYTES, MEMORY_MIB, OPEN_WORK, SCOPE_DEPTH};
 use crate::time::{Period, Schedule};
 use crate::value::{Object, Value};
 
@@ -195,14 +195,16 @@ impl Activation<'_> {
 
     /// An instance that keeps growing, with or without waits, must stop before it takes all the memory that there is.
     fn check_size(&self, unit: &Unit) -> Attempt {
-        let limit = if self.instance.units.len() > OPEN_WORK {
-            format!("{OPEN_WORK} pieces of open work")
+        let excess = if self.instance.units.len() > OPEN_WORK {
+            format!("its instance is past the limit of {OPEN_WORK} pieces of open work")
         } else if self.runtime.stored_bytes > CHECKPOINT_BYTES {
-            format!("{} MiB in its store", CHECKPOINT_BYTES >> 20)
+            format!("its instance is past the limit of {} MiB in its store", CHECKPOINT_BYTES >> 20)
+        } else if self.runtime.is_out_of_memory() {
+            format!("the memory in use is past the limit of {MEMORY_MIB} MiB")
         } else {
             return Ok(());
         };
-        let predicate = format!("cannot start, as its instance is past the limit of {limit}.");
+        let predicate = format!("cannot start, as {excess}.");
         Err(self.vantage(unit, &unit.locals).fault(FaultCode::LimitExceeded, &predicate))
     }
 

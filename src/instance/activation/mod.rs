@@ -4,7 +4,6 @@
 //! recurses along the scope tree, and parallel branches take turns.
 
 mod begin;
-mod bindings;
 mod cancellation;
 mod commands;
 mod conditions;
@@ -13,10 +12,12 @@ mod finish;
 mod incidents;
 mod interactions;
 mod mappings;
+mod results;
 mod scopes;
 mod stimulus;
 mod teardown;
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
@@ -44,6 +45,10 @@ pub struct Runtime {
     pub is_durable: bool,
     /// The size of the checkpoint of the instance at hand, if it has one.
     pub stored_bytes: usize,
+    /// Whether the owner has the memory for more work.
+    pub has_memory: fn() -> bool,
+    /// It has said no since the budget was renewed. That answer is slow to find, so it is not asked for again.
+    lacks_memory: Cell<bool>,
     /// The steps left before a run that never waits gets an incident.
     pub budget: Budget,
     /// The most members that one multi-instance activity has started since the budget was renewed.
@@ -122,6 +127,8 @@ impl Runtime {
             missed_until: None,
             is_durable: false,
             stored_bytes: 0,
+            has_memory: || true,
+            lacks_memory: Cell::new(false),
             budget,
             widest: 0,
             sequence: 0,
@@ -139,6 +146,12 @@ impl Runtime {
     pub fn renew(&mut self) {
         self.budget.renew();
         self.widest = 0;
+        self.lacks_memory.set(false);
+    }
+
+    fn is_out_of_memory(&self) -> bool {
+        self.lacks_memory.set(self.lacks_memory.get() || !(self.has_memory)());
+        self.lacks_memory.get()
     }
 
     /// A new instance costs steps, so that instances which start each other run out of those before memory does.

@@ -10,13 +10,11 @@ use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
 use self::outcome::Held;
-use super::headroom;
 use super::model::RawModel;
-use super::time::{period, time};
+use super::{headroom, variables_from};
 use crate::engine::{Beginning, Engine, Queued, Record};
 use crate::json::write;
 use crate::time::Instant;
-use crate::value::Object;
 use crate::{Error, ErrorCode, Model};
 
 #[wasm_bindgen]
@@ -63,12 +61,12 @@ impl RawEngine {
     }
 
     pub fn push(&mut self, input: &str, variables: Option<String>) -> Result<(), Error> {
-        self.engine.push(read(input)?, read_variables(variables)?);
+        self.engine.push(read(input)?, variables_from(variables)?);
         Ok(())
     }
 
     pub fn joining(&mut self, input: &str, variables: Option<String>, stamp: f64) -> Result<String, Error> {
-        Ok(write(&self.engine.joining(read(input)?, read_variables(variables)?, stamp as u64)?))
+        Ok(write(&self.engine.joining(read(input)?, variables_from(variables)?, stamp as u64)?))
     }
 
     /// The ranges to fetch, as JSON, or nothing once the turn can be finished.
@@ -134,18 +132,6 @@ impl RawEngine {
     pub fn release(&mut self, hold: u32) {
         self.held.variables.remove(hold);
     }
-}
-
-/// The time, in milliseconds, that is a duration after `from`, or else after the start of a simulation. Both are JSON.
-#[wasm_bindgen(js_name = timeAfter)]
-pub fn time_after(from: &str, duration: &str) -> Result<f64, Error> {
-    let beyond = || Error::new(ErrorCode::LimitExceeded, "That is beyond the end of the calendar.");
-    let from = time(from)?.unwrap_or(crate::simulation::EPOCH);
-    Ok(from.plus(period(duration)?).ok_or_else(beyond)?.millis() as f64)
-}
-
-fn read_variables(json: Option<String>) -> Result<Object, Error> {
-    json.map_or_else(|| Ok(Object::new()), |json| Object::from_json(&json))
 }
 
 fn read<T: serde::de::DeserializeOwned>(json: &str) -> Result<T, Error> {

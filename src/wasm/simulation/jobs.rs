@@ -4,7 +4,6 @@ use super::RawSimulation;
 use crate::instance::TaskView;
 use crate::json::write;
 use crate::value::Value;
-use crate::wasm::headroom;
 use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
@@ -25,7 +24,6 @@ impl RawSimulation {
     /// Takes the next job, and gives its class, or -1 if there is none.
     #[wasm_bindgen(js_name = nextJob)]
     pub fn next_job(&mut self) -> i32 {
-        headroom::keep();
         self.job = self.simulation.next_job();
         self.job.map_or(-1, |job| job.class as i32)
     }

@@ -13,12 +13,11 @@ use crate::graph::Mode;
 use crate::instance::{Completion, Selector, Tracing, WorkId};
 use crate::json::write;
 use crate::limits::VISITS_WITHOUT_WAITING;
-use crate::simulation::{EPOCH, Job, MessageDisposition, Options, RunId, Simulation, Start};
-use crate::time::Instant;
+use crate::simulation::{EPOCH, Job, MessageDisposition, Options, RunId, Simulation, Start, time_after};
 use crate::value::Object;
-use crate::wasm::headroom;
 use crate::wasm::model::RawModel;
 use crate::wasm::time::{period, time};
+use crate::wasm::{headroom, variables_from};
 use crate::{Error, ErrorCode};
 
 #[wasm_bindgen]
@@ -29,8 +28,6 @@ pub struct RawSimulation {
     shown: Shown,
     /// The view of the variables that were last kept for a job.
     kept: Option<(RunId, WorkId, u64)>,
-    /// Where the clock is going.
-    target: Instant,
 }
 
 #[wasm_bindgen]
@@ -80,12 +77,13 @@ impl RawSimulation {
         if step_limit.is_some_and(|limit| limit > VISITS_WITHOUT_WAITING) {
             return Err(invalid(&format!("The stepLimit may be at most {VISITS_WITHOUT_WAITING}.")));
         }
-        let options = Options { now, mode, trace, step_limit: step_limit.unwrap_or(VISITS_WITHOUT_WAITING), jobs };
+        let step_limit = step_limit.unwrap_or(VISITS_WITHOUT_WAITING);
+        let options = Options { now, mode, trace, step_limit, jobs, has_memory: headroom::has_memory };
         let simulation = match saved {
             Some(json) => Simulation::restore(&model.0, &json, options)?,
             None => Simulation::new(&model.0, options)?,
         };
-        Ok(Self { target: simulation.now(), simulation, job: None, shown: Shown::default(), kept: None })
+        Ok(Self { simulation, job: None, shown: Shown::default(), kept: None })
     }
 
     pub fn save(&self) -> Result<String, Error> {
@@ -99,17 +97,16 @@ impl RawSimulation {
         id: Option<String>,
         at: Option<String>,
     ) -> Result<u32, Error> {
-        headroom::keep();
-        Ok(self.simulation.start(process, object(variables)?, Start { id: id.as_deref(), at: at.as_deref() })?.0)
+        Ok(self.simulation.start(process, self.given(variables)?, Start { id: id.as_deref(), at: at.as_deref() })?.0)
     }
 
     pub fn publish(&mut self, name: &str, key: Option<String>, variables: Option<String>) -> Result<String, Error> {
-        let delivery = self.simulation.publish(name, key.as_deref(), object(variables)?)?;
+        let delivery = self.simulation.publish(name, key.as_deref(), self.given(variables)?)?;
         Ok(write(&DeliveryView { disposition: delivery.disposition, run: delivery.run.map(|run| run.0) }))
     }
 
     pub fn broadcast(&mut self, name: Option<String>, variables: Option<String>) -> Result<u32, Error> {
-        self.simulation.broadcast(name.as_deref(), object(variables)?)
+        self.simulation.broadcast(name.as_deref(), self.given(variables)?)
     }
 
     pub fn now(&self) -> f64 {
@@ -123,20 +120,29 @@ impl RawSimulation {
 
     #[wasm_bindgen(js_name = aimAfter)]
     pub fn aim_after(&mut self, duration: &str) -> Result<(), Error> {
-        self.target = self.simulation.time_after(period(duration)?)?;
-        Ok(())
+        self.simulation.aim_at(time_after(self.simulation.now(), period(duration)?)?)
     }
 
     #[wasm_bindgen(js_name = aimAt)]
     pub fn aim_at(&mut self, target: &str) -> Result<(), Error> {
-        self.target = self.simulation.check_target(time(target)?.ok_or_else(|| invalid("The time is missing."))?)?;
-        Ok(())
+        self.simulation.aim_at(time(target)?.ok_or_else(|| invalid("The time is missing."))?)
     }
 
     #[wasm_bindgen(js_name = advanceOnce)]
     pub fn advance_once(&mut self) -> Result<bool, Error> {
-        headroom::keep();
-        self.simulation.advance_once(self.target)
+        self.simulation.advance_once()
+    }
+}
+
+impl RawSimulation {
+    /// Reads variables that the caller gives.
+    fn given(&self, json: Option<String>) -> Result<Object, Error> {
+        self.simulation.charge_for_variables(json.as_ref().map_or(0, String::len));
+        variables_from(json)
+    }
+
+    fn completion(&self, variables: Option<String>, outcomes: Option<String>) -> Result<Completion, Error> {
+        Ok(Completion { variables: self.given(variables)?, outcomes: names(outcomes)? })
     }
 }
 
@@ -144,18 +150,10 @@ fn by_number(work: f64) -> Selector<'static> {
     Selector::Work((work as u64).into())
 }
 
-fn object(json: Option<String>) -> Result<Object, Error> {
-    json.map_or_else(|| Ok(Object::new()), |json| Object::from_json(&json))
-}
-
 fn names(json: Option<String>) -> Result<Option<Vec<String>>, Error> {
     json.map(|json| serde_json::from_str(&json))
         .transpose()
         .map_err(|_| invalid("Outcomes and element ids must be strings."))
-}
-
-fn completion(variables: Option<String>, outcomes: Option<String>) -> Result<Completion, Error> {
-    Ok(Completion { variables: object(variables)?, outcomes: names(outcomes)? })
 }
 
 fn invalid(message: &str) -> Error {

@@ -1,6 +1,6 @@
 //! `Run`.
 
-use super::{RawSimulation, by_number, completion, names, object};
+use super::{RawSimulation, by_number, names};
 use crate::Error;
 use crate::instance::{BusinessError, Selector, Wanted};
 use crate::json::write;
@@ -147,8 +147,7 @@ impl RawSimulation {
         variables: Option<String>,
         outcomes: Option<String>,
     ) -> Result<(), Error> {
-        self.simulation.charge_for_result(variables.as_ref().map_or(0, String::len));
-        self.simulation.complete(RunId(run), by_number(work), completion(variables, outcomes)?)
+        self.simulation.complete(RunId(run), by_number(work), self.completion(variables, outcomes)?)
     }
 
     #[wasm_bindgen(js_name = throwError)]
@@ -163,12 +162,12 @@ impl RawSimulation {
         self.simulation.throw_error(
             RunId(run),
             by_number(work),
-            BusinessError { code, message, variables: object(variables)? },
+            BusinessError { code, message, variables: self.given(variables)? },
         )
     }
 
     pub fn trigger(&mut self, run: u32, work: f64, variables: Option<String>) -> Result<(), Error> {
-        self.simulation.trigger(RunId(run), by_number(work), object(variables)?)
+        self.simulation.trigger(RunId(run), by_number(work), self.given(variables)?)
     }
 
     pub fn activate(&mut self, run: u32, elements: String) -> Result<(), Error> {
@@ -177,12 +176,12 @@ impl RawSimulation {
 
     #[wasm_bindgen(js_name = setVariables)]
     pub fn set_variables(&mut self, run: u32, work: Option<f64>, variables: Option<String>) -> Result<(), Error> {
-        self.simulation.set_variables(RunId(run), work.map(by_number), object(variables)?)
+        self.simulation.set_variables(RunId(run), work.map(by_number), self.given(variables)?)
     }
 
     #[wasm_bindgen(js_name = setScopeVariables)]
     pub fn set_scope_variables(&mut self, run: u32, scope: f64, variables: Option<String>) -> Result<(), Error> {
-        self.simulation.set_scope_variables(RunId(run), (scope as u64).into(), object(variables)?)
+        self.simulation.set_scope_variables(RunId(run), (scope as u64).into(), self.given(variables)?)
     }
 
     pub fn resolve(
@@ -192,6 +191,6 @@ impl RawSimulation {
         variables: Option<String>,
         outcomes: Option<String>,
     ) -> Result<(), Error> {
-        self.simulation.resolve(RunId(run), by_number(work), completion(variables, outcomes)?)
+        self.simulation.resolve(RunId(run), by_number(work), self.completion(variables, outcomes)?)
     }
 }
