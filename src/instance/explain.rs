@@ -43,41 +43,57 @@ pub struct Wait {
     pub message: String,
 }
 
+/// The kind of a wait, with what only that kind has.
 #[derive(Debug, Serialize, Tsify)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum WaitDetail {
+    /// An open task.
     Task,
+    /// A choice.
     Decision {
+        /// The ids of what may be chosen.
         options: Vec<String>,
     },
+    /// An ad-hoc subprocess.
     Activation {
+        /// The ids of the activities that may be started.
         options: Vec<String>,
     },
+    /// Work that is held up.
     Incident,
-    /// To a request, or from a detached child.
+    /// The reply to a request, or the end of a detached child.
     Reply,
+    /// A timer.
     #[serde(rename_all = "camelCase")]
     Timer {
         /// Absent for a cycle that is over.
         #[serde(skip_serializing_if = "Option::is_none")]
         due_at: Option<String>,
     },
+    /// A message.
     #[serde(rename_all = "camelCase")]
     Message {
+        /// Absent if only a message flow can bring it.
         #[serde(skip_serializing_if = "Option::is_none")]
         name: Option<String>,
+        /// Absent if it answers to the instance's id.
         #[serde(skip_serializing_if = "Option::is_none")]
         correlation_key: Option<String>,
     },
+    /// A signal.
     Signal {
+        /// Signals with no name match each other.
         #[serde(skip_serializing_if = "Option::is_none")]
         name: Option<String>,
     },
+    /// A conditional event.
     Condition {
+        /// As the model has it.
         condition: String,
     },
     /// In a sketch, an event that the drawing does not describe.
     Event,
+    /// An element that has some of the tokens that it needs.
     #[serde(rename_all = "camelCase")]
     Join {
         /// The incoming flows that hold a token.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::library::GraphId;
-use super::trace_event::{Detail, HostEvent, StepEvent, TraceEvent};
+use super::trace_event::{HostEvent, StepEvent, TraceDetail, TraceEvent};
 use super::{Instance, Library, WorkId};
 use crate::graph::NodeId;
 use crate::interpreter::{Diagnostic, Log};
@@ -143,7 +143,7 @@ impl Records {
         let (_, place) = *self.places[..self.places.partition_point(|(first, _)| *first <= position)].last()?;
         let graph = library.has_graph(place.graph).then(|| library.graph(place.graph))?;
         let (detail, element, flow) = match self.notes.binary_search_by_key(&position, |(position, ..)| *position) {
-            Ok(note) => (Detail::Host(&self.notes[note].2), graph.element(self.notes[note].1), None),
+            Ok(note) => (TraceDetail::Host(&self.notes[note].2), graph.element(self.notes[note].1), None),
             Err(notes_before) => {
                 let step = *self.steps.get((position as usize).checked_sub(notes_before)?)?;
                 let element = step.node().and_then(|node| graph.element(node));
@@ -153,7 +153,7 @@ impl Records {
                     token_id: step.token.into(),
                 };
                 (
-                    Detail::Step(event),
+                    TraceDetail::Step(event),
                     element,
                     step.flow().filter(|&flow| graph.has_flow(flow)).map(|flow| graph.flow(flow)),
                 )
