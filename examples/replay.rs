@@ -10,7 +10,7 @@ use std::io::{BufWriter, Write, stdin, stdout};
 use serde::Deserialize;
 use tokenway::expr::Budget;
 use tokenway::graph::{Capabilities, Graph};
-use tokenway::interpreter::{Handle, Snapshot, TokenId};
+use tokenway::interpreter::{Handle, Snapshot, TokenId, WorkFailure};
 use tokenway::model::Definition;
 use tokenway::port::{self, Answer, Beginning, Event, Work};
 use tokenway::value::{Object, Value};
@@ -107,7 +107,8 @@ impl Call {
                 Event::Completed { work: work.named()?, outcomes: &names, locals: None }
             }
             RecordedEvent::OnWorkFaulted { work, message, error_code } => {
-                Event::Faulted { work: work.named()?, message, error_code: error_code.as_deref() }
+                let failure = WorkFailure { message, code: error_code.as_deref(), ..WorkFailure::default() };
+                Event::Faulted { work: work.named()?, failure }
             }
             RecordedEvent::OnWorkSignalled { work, code, payload } => {
                 Event::Signalled { work: work.named()?, code, payload }

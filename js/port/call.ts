@@ -14,6 +14,9 @@ export class Call extends Callbacks {
   readonly capabilities: string[] | undefined;
   readonly now: string | undefined;
   compensate = false;
+  cancel = false;
+  halt = false;
+  errorVariables: string | undefined;
   handle: Handle = 0;
   readonly #liveWork: readonly LiveWork[];
   #handles: Map<number, Handle> | undefined;

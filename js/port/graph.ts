@@ -1,5 +1,6 @@
 import type { RawGraph } from "../../pkg/tokenway.js";
 import type { BoundWork, Capability, Definition } from "../../pkg/types.js";
+import { checkOptions } from "../arguments.js";
 import { checkArray, checkFlag, checkObject, checkText, cross } from "../boundary.js";
 import { readDefinition } from "../definitions.js";
 import { invalidArgument } from "../errors.js";
@@ -79,6 +80,6 @@ function withDefinition<T>(
   use: (json: string, sketch: boolean) => T,
 ): T {
   const json = definitionToJson(checkObject(definition, "The definition"));
-  const sketch = checkFlag(options?.sketch, "The option sketch");
+  const sketch = checkFlag(checkOptions(options, ["sketch"]).sketch, "The option sketch");
   return cross(() => use(json, sketch));
 }

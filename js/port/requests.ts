@@ -43,10 +43,14 @@ export interface StartRequest extends PortRequest {
   startElementId?: string | undefined;
   /** Begin with one token at this element instead, as when trying out part of a model. */
   fromElementId?: string | undefined;
-  /** With `compensate`, the state in which the scope completed. */
+  /** With one of the three below, the state that the scope last produced. */
   state?: string | undefined;
   /** Enter a finished subprocess again, to undo what it did. */
   compensate?: boolean | undefined;
+  /** Stop a running scope, and then run its compensation event subprocess if it has one. */
+  cancel?: boolean | undefined;
+  /** Stop a scope that was interrupted or has failed, so that it can be compensated. */
+  halt?: boolean | undefined;
 }
 
 /** Names work by the values that it was started with. */
@@ -66,6 +70,8 @@ export interface FaultedRequest extends WorkReport {
   message: string;
   /** Without it, the model decides which error this is. */
   errorCode?: string | null | undefined;
+  /** What the error carries for the mappings of its catcher. */
+  variables?: object | undefined;
 }
 
 export interface SignalledRequest extends WorkReport {

@@ -1,5 +1,6 @@
 import { pruneState } from "../../pkg/tokenway.js";
 import type { Inspection } from "../../pkg/types.js";
+import { checkOptions } from "../arguments.js";
 import { checkFlag, cross } from "../boundary.js";
 import { describe, errorOf } from "../errors.js";
 import { type Graph, residentOf } from "./graph.js";
@@ -9,7 +10,8 @@ import { type Graph, residentOf } from "./graph.js";
  * Late reports for cancelled work are absorbed even with `dropCancelled`.
  */
 export function prune(state: string, options?: { dropCancelled?: boolean }): string {
-  return cross(() => pruneState(checkState(state), checkFlag(options?.dropCancelled, "The option dropCancelled")));
+  const { dropCancelled } = checkOptions(options, ["dropCancelled"]);
+  return cross(() => pruneState(checkState(state), checkFlag(dropCancelled, "The option dropCancelled")));
 }
 
 /** Spells out every part of a state. */

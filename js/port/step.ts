@@ -1,6 +1,7 @@
 // The four entry points.
 
 import type { Capability } from "../../pkg/types.js";
+import { writeVariables } from "../arguments.js";
 import { checkArray, checkFlag, checkObject, checkOptionalText, checkText, checkUnicode, cross } from "../boundary.js";
 import { errorOf } from "../errors.js";
 import { toJson } from "../json.js";
@@ -38,6 +39,8 @@ export function start(request: StartRequest): Evaluation {
   const { startElementId } = checkObject(invocationCorrelation, "The snapshot's invocationCorrelation");
   const hint = checkOptionalText(startElementId, "The hint in the snapshot's invocationCorrelation");
   call.compensate = checkFlag(request.compensate, "The option compensate");
+  call.cancel = checkFlag(request.cancel, "The option cancel");
+  call.halt = checkFlag(request.halt, "The option halt");
   return call.evaluate(() => raw.start(call, scope, state, at, from, hint));
 }
 
@@ -55,6 +58,7 @@ export function onWorkFaulted(request: FaultedRequest): FaultEvaluation {
   const { raw, call, state, bindingRef, token } = openReport(request);
   const message = checkText(request.message, "The message");
   const errorCode = checkOptionalText(request.errorCode, "The errorCode");
+  call.errorVariables = writeVariables(request.variables);
   return call.evaluate(() => raw.faulted(call, state, bindingRef, token, message, errorCode)) as FaultEvaluation;
 }
 

@@ -106,7 +106,7 @@ pub(crate) struct ScopeWork {
     pub await_compensation: Option<BindingId>,
     pub release: Option<BindingId>,
     pub cut: Option<BindingId>,
-    pub activation: Option<BindingId>,
+    pub offer: Option<BindingId>,
 }
 
 #[derive(Debug)]

@@ -1,8 +1,8 @@
 //! The words that answer a decision.
 
 /// Whether a loop makes another pass.
-pub const AGAIN: &str = "again";
-pub const DONE: &str = "done";
+pub(crate) const AGAIN: &str = "again";
+pub(crate) const DONE: &str = "done";
 /// Whether a completion or activation condition holds.
-pub const YES: &str = "yes";
-pub const NO: &str = "no";
+pub(crate) const YES: &str = "yes";
+pub(crate) const NO: &str = "no";

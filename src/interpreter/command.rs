@@ -89,7 +89,7 @@ impl Iteration {
     /// The local variables: `loopIndex`, any other counter that the model names, and the item.
     pub fn variables<'a>(&self, graph: &'a Graph) -> impl Iterator<Item = (&'a Arc<str>, Value)> {
         let index = Value::from(self.index);
-        let (ordinal, count) = (self.index + 1, self.count.map(Value::from));
+        let (ordinal, count) = (self.index.saturating_add(1), self.count.map(Value::from));
         let item = self.item.clone().map(|[item]| item);
         graph.node(self.of).multi_instance().into_iter().flat_map(move |settings| {
             let indices = settings.index_variables.iter().zip(std::iter::repeat(index.clone()));
@@ -111,7 +111,7 @@ pub enum Input {
     Resume(Handle),
     /// Listener: how many times it has fired before.
     Occurrence(u32),
-    /// Decision or activation: report the ids of the options chosen as outcomes.
+    /// Decision, or the offer of an ad-hoc subprocess: report the ids of the options chosen as outcomes.
     Options {
         /// What may be chosen.
         options: Vec<Choice>,

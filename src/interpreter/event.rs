@@ -21,7 +21,6 @@ pub enum Entry {
     Cancel,
     /// Stops a scope that its parent has interrupted, or that has failed, and leaves it ready to be compensated.
     Halt,
-
     /// A running scope has a token cancelled, and gets one at this element in its place.
     Move(TokenId, NodeId),
 }

@@ -26,7 +26,7 @@ pub struct Fault {
 }
 
 /// How some work has failed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct WorkFailure<'a> {
     /// The cause, for people.
     pub message: &'a str,
@@ -67,7 +67,7 @@ impl Fault {
     }
 
     /// A fault whose message is the element at `node`, then `predicate`.
-    pub fn at(graph: &Graph, node: NodeId, code: FaultCode, predicate: &str) -> Box<Self> {
+    pub(crate) fn at(graph: &Graph, node: NodeId, code: FaultCode, predicate: &str) -> Box<Self> {
         Box::new(Self {
             code,
             message: format!("{} {predicate}", graph.describe(node)),

@@ -25,7 +25,7 @@ pub use event::{Entry, Report, Signal};
 pub use fault::{Fault, FaultCode, WorkFailure};
 pub use host::{Handle, LiveWork, Snapshot};
 pub(crate) use state::{Asked, Attachments, Grain, Log, Position, Stall, read_pages, shelve_page};
-pub use state::{DIAGNOSTICS_CAP, Diagnostic, DiagnosticKind, FaultView, Inspection, Prune, State, TokenId};
+pub use state::{DIAGNOSTICS_CAP, Diagnostic, DiagnosticKind, Prune, State, TokenId, inspection};
 use step::{Move, Step};
 
 use crate::graph::{FlowId, Graph, NodeId};
@@ -84,7 +84,7 @@ impl Interpreter {
         Ok(self.evaluation(continuation))
     }
 
-    /// Work has failed. Without an `error_code`, the model decides which error that is.
+    /// Work has failed. Without a code, the model decides which error that is.
     pub fn on_work_faulted(
         &mut self,
         graph: &Graph,

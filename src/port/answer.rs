@@ -7,6 +7,7 @@ use super::command::Command;
 use crate::graph::Graph;
 use crate::interpreter::{self, FaultCode};
 use crate::model::is_default;
+use crate::value::Object;
 
 /// What one call gives back.
 #[derive(Debug)]
@@ -50,6 +51,10 @@ enum Continuation<'a> {
         /// The BPMN error, for the parent's catchers. A model fault has none.
         #[serde(skip_serializing_if = "Option::is_none")]
         error_code: Option<&'a str>,
+        /// What an error that code has thrown carries for its `catch`.
+        #[serde(skip_serializing_if = "Object::is_empty")]
+        #[tsify(type = "Record<string, Json>", optional)]
+        variables: &'a Object,
     },
 }
 
@@ -89,6 +94,7 @@ impl Answer<'_> {
                 message: &fault.message,
                 element_id: self.graph.id_of(fault.node),
                 error_code: fault.error_code.as_deref(),
+                variables: &fault.variables,
             },
         }
     }

@@ -19,7 +19,7 @@ struct BoundWork<'a> {
 }
 
 /// The work of the outermost scope of `draft`, as a JSON array.
-pub fn bound_work_json(draft: &Draft) -> String {
+pub(crate) fn bound_work_json(draft: &Draft) -> String {
     let definition = draft.definition();
     let nested = |binding: &Binding| {
         let element = definition.scopes[0].elements.get(binding.node.index());

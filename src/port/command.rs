@@ -5,7 +5,8 @@ use tsify::Tsify;
 
 use super::event::write_signal;
 use crate::graph::Graph;
-use crate::interpreter::{self, Choice, FaultView, Handle, Input, Reason, SchedulingCause};
+use crate::interpreter::inspection::FaultView;
+use crate::interpreter::{self, Choice, Handle, Input, Reason, SchedulingCause};
 use crate::value::{Object, Value};
 
 /// One thing for the host to do.
@@ -71,6 +72,10 @@ enum WorkInput<'a> {
         code: Option<&'a str>,
         #[tsify(type = "string | null")]
         message: Option<&'a str>,
+        /// What the error carries. A `catch` in a process written as code reads it as `$$value`.
+        #[serde(skip_serializing_if = "Object::is_empty")]
+        #[tsify(type = "Record<string, Json>", optional)]
+        variables: &'a Object,
     },
     /// The local variables that a compensation handler starts with.
     Undone {
@@ -136,8 +141,8 @@ fn start_work<'a>(graph: &'a Graph, work: &'a interpreter::StartWork) -> StartWo
         &Input::Occurrence(occurrence) => Some(WorkInput::Rearm { occurrence }),
         Input::Options { options, several } => Some(WorkInput::Options { options, several: *several }),
         Input::Assign(name, value) => Some(WorkInput::Assign { name, value }),
-        Input::Caught(code, message, _) => {
-            Some(WorkInput::Caught { code: code.as_deref(), message: message.as_deref() })
+        Input::Caught(code, message, variables) => {
+            Some(WorkInput::Caught { code: code.as_deref(), message: message.as_deref(), variables })
         }
         Input::Undone(locals) => Some(WorkInput::Undone { locals }),
         Input::Pass(locals) => Some(WorkInput::Pass { locals }),

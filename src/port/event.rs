@@ -1,7 +1,9 @@
 //! An event, from names to what the interpreter takes.
 
 use crate::graph::Graph;
-use crate::interpreter::{COMPENSATE_SIGNAL_CODE, ESCALATION_SIGNAL_CODE, Entry, Handle, Report, Signal, TokenId};
+use crate::interpreter::{
+    COMPENSATE_SIGNAL_CODE, ESCALATION_SIGNAL_CODE, Entry, Handle, Report, Signal, TokenId, WorkFailure,
+};
 use crate::model::ScopeKind;
 use crate::value::{Object, Value};
 use crate::{Error, ErrorCode};
@@ -24,10 +26,8 @@ pub enum Event<'a> {
     Faulted {
         /// That work.
         work: Work<'a>,
-        /// The cause, for people.
-        message: &'a str,
-        /// Without it, the model decides which error this is.
-        error_code: Option<&'a str>,
+        /// How.
+        failure: WorkFailure<'a>,
     },
     /// A scope that this one started has signalled outward.
     Signalled {
@@ -40,7 +40,7 @@ pub enum Event<'a> {
     },
 }
 
-/// Where a scope begins. Give at most one of the first three.
+/// Where a scope begins. Give at most one, beside the hint.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Beginning<'a> {
     /// The start event whose trigger has occurred.
@@ -49,6 +49,10 @@ pub struct Beginning<'a> {
     pub from_element_id: Option<&'a str>,
     /// Enter a finished subprocess again, to undo what it did.
     pub compensate: bool,
+    /// Stop a running scope, and then run its compensation event subprocess if it has one.
+    pub cancel: bool,
+    /// Stop a scope that was interrupted or has failed, so that it can be compensated.
+    pub halt: bool,
     /// The start element hint of the work that started this scope.
     pub hint: Option<&'a str>,
 }
@@ -65,20 +69,23 @@ pub struct Work<'a> {
 }
 
 impl Beginning<'_> {
-    pub(super) fn entry(self, graph: &Graph) -> Result<Entry, Error> {
+    pub(super) fn entry(self, graph: &Graph, has_state: bool) -> Result<Entry, Error> {
         let find = |id: &str| {
             let message = || format!("{} has no element {id:?} to start at.", graph.describe(graph.scope_node()));
             graph.find_node(id).ok_or_else(|| Error::new(ErrorCode::InvalidStart, message()).at_element(id, None))
         };
         let hint = self.hint.filter(|_| graph.scope().kind == ScopeKind::EventSubProcess);
-        match (self.start_element_id, self.from_element_id, self.compensate) {
-            (named, None, false) => named.or(hint).map_or(Ok(Entry::Default), |id| find(id).map(Entry::Trigger)),
-            (None, Some(id), false) => find(id).map(Entry::Element),
-            (None, None, true) => Ok(Entry::Compensate),
-            _ => {
-                let message = "A start takes only one of startElementId, fromElementId and compensate.";
-                Err(Error::new(ErrorCode::InvalidStart, message))
+        let refuse = |message| Err(Error::new(ErrorCode::InvalidStart, message));
+        match (self.start_element_id, self.from_element_id, [self.compensate, self.cancel, self.halt]) {
+            (named, None, [false, false, false]) => {
+                named.or(hint).map_or(Ok(Entry::Default), |id| find(id).map(Entry::Trigger))
             }
+            (None, Some(id), [false, false, false]) => find(id).map(Entry::Element),
+            (None, None, [true, false, false]) => Ok(Entry::Compensate),
+            (None, None, [false, true, false]) => Ok(Entry::Cancel),
+            (None, None, [false, false, true]) if has_state => Ok(Entry::Halt),
+            (None, None, [false, false, true]) => refuse("To halt a scope, a start needs its state."),
+            _ => refuse("A start takes only one of startElementId, fromElementId, compensate, cancel and halt."),
         }
     }
 }

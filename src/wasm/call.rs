@@ -23,6 +23,13 @@ extern "C" {
     fn prune(this: &Call) -> bool;
     #[wasm_bindgen(method, getter)]
     pub(super) fn compensate(this: &Call) -> bool;
+    #[wasm_bindgen(method, getter)]
+    pub(super) fn cancel(this: &Call) -> bool;
+    #[wasm_bindgen(method, getter)]
+    pub(super) fn halt(this: &Call) -> bool;
+    /// As JSON.
+    #[wasm_bindgen(method, getter = errorVariables)]
+    pub(super) fn error_variables(this: &Call) -> Option<String>;
     #[wasm_bindgen(method, getter = hasEnclosingScope)]
     fn has_enclosing_scope(this: &Call) -> bool;
     /// Absent if they are the graph's own list.

@@ -9,7 +9,7 @@ use super::model::document;
 use super::to_object;
 use crate::Error;
 use crate::graph::{Capabilities, Capability, Draft, Graph, Mode};
-use crate::interpreter::{Prune, State, catcher_of};
+use crate::interpreter::{Prune, State, WorkFailure, catcher_of};
 use crate::model::Definition;
 use crate::port::{self, Beginning, Event};
 use crate::value::{Object, Value};
@@ -94,6 +94,8 @@ impl RawGraph {
             start_element_id: start_element_id.as_deref(),
             from_element_id: from_element_id.as_deref(),
             compensate: call.compensate(),
+            cancel: call.cancel(),
+            halt: call.halt(),
             hint: hint.as_deref(),
         };
         call.step(&self.0, scope_instance_id, state.as_deref(), Event::Start(beginning))
@@ -123,8 +125,9 @@ impl RawGraph {
         message: &str,
         error_code: Option<String>,
     ) -> Result<String, Error> {
-        let (work, error_code) = (call.work(binding_ref, token), error_code.as_deref());
-        call.step(&self.0, "", Some(state), Event::Faulted { work, message, error_code })
+        let variables = call.error_variables().as_deref().map(Object::from_json).transpose()?.unwrap_or_default();
+        let failure = WorkFailure { message, code: error_code.as_deref(), variables };
+        call.step(&self.0, "", Some(state), Event::Faulted { work: call.work(binding_ref, token), failure })
     }
 
     pub fn signalled(

@@ -28,6 +28,23 @@ const fork = (...ids) =>
   );
 
 describe("migration", () => {
+  test("an activity starts at once if it now needs no more tokens than it has", async (t) => {
+    const needing = (startQuantity) => line(user("thrice", { completionQuantity: 3 }), user("x", { startQuantity }));
+    const world = await upgraded(t, needing(4), needing(2), { prepare: (it) => complete(it, "thrice") });
+    await world.engine.migrate("a");
+    assert.deepEqual(await world.open("a"), ["x"]);
+  });
+
+  test("a loop that has no items may gain a compensation handler, and one that has let them go may not", async (t) => {
+    const migrate = async (members) => {
+      const flow = b.path(b.start(), user("x", b.multiInstance(members)));
+      const world = await upgraded(t, b.bpmn(flow), b.bpmn(flow, b.undoneBy("x", user("undo"))));
+      return world.engine.migrate("a");
+    };
+    assert.equal((await migrate({ cardinality: 2 })).applied, true);
+    await assert.rejects(migrate({ collection: "= [1, 2]" }), /items that it has not kept/);
+  });
+
   test("an open task keeps its id, and what follows is the new model's", async (t) => {
     const world = await upgraded(t, line(user("review")), line(user("review"), user("sign")));
     const [{ id }, before] = [await world.task("a"), await world.engine.status("a")];
@@ -322,6 +339,20 @@ describe("moving a token", () => {
     assert.deepEqual([await world.engine.incidents(), await world.open("a")], [[], ["y", "x2"]]);
     await complete(world, "y");
     await complete(world, "x2");
+    assert.equal(await world.status("a"), "completed");
+  });
+
+  test("past a start event whose mapping has failed, the instance listens and ends as usual", async (t) => {
+    const broken = b.start("start", b.mappings({ outputs: { it: "= assert(sum, sum != null)" } }));
+    const listener = b.eventSubProcess("aside", b.path(b.start("due", b.timer("PT1H"), b.nonInterrupting), user("y")));
+    const world = await openWorld(t, b.bpmn(b.path(broken, user("x"), b.end()), listener));
+    await world.start("a");
+    await world.engine.move("a", { from: "start", to: "x" });
+    await world.reopen({ downtime: "PT2H" });
+    await world.settle();
+    assert.deepEqual(await world.open("a"), ["x", "y"]);
+    await complete(world, "x");
+    await complete(world, "y");
     assert.equal(await world.status("a"), "completed");
   });
 

@@ -112,3 +112,9 @@ test("__proto__ is a name like any other", () => {
   assert.equal(Object.getPrototypeOf(iterationScope), Object.prototype);
   assert.deepEqual(brief(driver.complete("__proto__", { locals: xs[0] })), ["complete Done"]);
 });
+
+test("an option that does not exist is refused", () => {
+  assertRefused(() => port.prune(state, { dropCanceled: true }), "invalid-argument", /"dropCanceled"/);
+  assertRefused(() => port.prune(state, true), "invalid-argument", /options/);
+  assertRefused(() => port.boundWorkOf(definition, { draft: true }), "invalid-argument", /"draft"/);
+});

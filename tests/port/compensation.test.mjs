@@ -112,3 +112,18 @@ test("a throw in an event subprocess signals its parent, which undoes its work a
   assert.deepEqual(host.complete("undo_a").commands[0].input, expected);
   assert.deepEqual(host.open, ["e", "z"]);
 });
+
+test("a handler that its own boundary event interrupts does not hold up the others", () => {
+  const handler = [
+    b.boundary("bCompensated", "b", b.compensation()),
+    b.element("association", "b_undoB", { sourceRef: "bCompensated", targetRef: "undoB" }),
+    b.task("undoB"),
+    b.boundary("failed", "undoB", b.error()),
+  ];
+  const flow = b.path(b.task("a"), b.task("b"), b.throwEvent("undo", b.compensation()), b.task("after"));
+  const host = run([flow, b.undoneBy("a", b.task("undoA")), handler]);
+  host.complete("a");
+  host.complete("b");
+  assert.deepEqual(brief(host.fail("undoB", "E")), ["start undoA"]);
+  assert.deepEqual(brief(host.complete("undoA")), ["start after"]);
+});

@@ -19,6 +19,8 @@ const DISPOSITIONS = [
   ["no code goes to the only catcher", [on("A")], undefined, "onA", "A"],
   ["a null code is no code", [on("A")], null, "onA", "A"],
   ["no code fits none of several catchers", [on("A"), on("B")], undefined],
+  ["no code fits a catcher further out no better", [on("A"), on("B"), inside("C")], undefined],
+  ["no code goes past several catchers to a catch-all", [on("A"), on("B"), inside()], undefined, "inAny", null],
   ["nothing catches a code", [], "A"],
   ["nothing catches a fault with no code", [], undefined],
   ["an event subprocess catches a code", [inside("A"), inside()], "A", "inA", "A"],

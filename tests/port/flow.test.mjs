@@ -92,6 +92,12 @@ test("outcomes select flows, and the default is taken when none does", () => {
   for (const outcomes of [["Maybe"], [], undefined]) assert.deepEqual(after(outcomes), ["start d"]);
 });
 
+test("the outcomes of a throw event's work select its flows too", () => {
+  const thrower = b.throwEvent("tell", b.message("m"));
+  const host = run([path(thrower, onOutcome("Sent"), task("a")), path("tell", otherwise, task("b"))]);
+  assert.deepEqual(brief(host.complete(host.work[0], { outcomes: ["Sent"] })), ["start a"]);
+});
+
 test("a cycle runs while its condition holds", () => {
   const host = run([path(start(), task("a"), xor("x"), when("= again"), "a"), path("x", otherwise, end())], {
     variables: { again: true },

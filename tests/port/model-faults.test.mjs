@@ -91,3 +91,10 @@ test("a token that is put into a cycle with no way in meets the step limit", () 
   });
   assert.equal(stdout, `${limitExceeded}\n`);
 });
+
+test("a scope that fails at the receive task which started it starts nothing else", () => {
+  const first = b.element("receiveTask", "first", { instantiate: true });
+  const parts = [path(first, when("= ok"), task("a")), task("beside")];
+  const host = run(parts, { capabilities: NO_INCIDENTS, start: { startElementId: "first" } });
+  assert.deepEqual(brief(host.calls[0].evaluation), [`fault ${expressionFailed}`]);
+});

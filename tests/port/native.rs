@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use tokenway::expr::{Budget, Variables};
 use tokenway::graph::{Capabilities, Capability, Graph};
-use tokenway::interpreter::{Command, Continuation, Disposition, FaultCode, Handle, Prune, Reason, Snapshot, TokenId};
+use tokenway::interpreter::{
+    Command, Continuation, Disposition, FaultCode, Handle, Prune, Reason, Snapshot, TokenId, WorkFailure,
+};
 use tokenway::model::Definition;
 use tokenway::port::{self, Answer, Beginning, Event, Reader, Reply, Work};
 use tokenway::value::Object;
@@ -53,7 +55,8 @@ pub fn catch_an_error() {
     let mut host = Host::new(&graph, &variables);
     host.take(Event::Start(Beginning::default())).unwrap();
     let (timer, work) = (host.work("late").handle, host.work("charge"));
-    let answer = host.take(Event::Faulted { work, message: "No funds.", error_code: Some("DECLINED") }).unwrap();
+    let failure = WorkFailure { message: "No funds.", code: Some("DECLINED"), ..WorkFailure::default() };
+    let answer = host.take(Event::Faulted { work, failure }).unwrap();
 
     let catcher = graph.find_node("declined").unwrap();
     assert_eq!(answer.disposition, Some(Disposition::Caught { catcher, error_code: None }));

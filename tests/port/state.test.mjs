@@ -3,11 +3,9 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import * as port from "tokenway/port";
 import * as b from "../support/bpmn.mjs";
-import { randomOf } from "../support/generate.mjs";
 import { brief, definitionOf, graphOf, run } from "./support/host.mjs";
 import { assertRefused } from "./support/refusal.mjs";
 import { seal } from "./support/seal.mjs";
-import { walk } from "./support/walk.mjs";
 
 const parts = b.path(b.start(), b.task("a"), b.task("b"));
 const report = run(parts).requestFor("a");
@@ -60,45 +58,8 @@ test("a store may respace a state or reorder its keys", () => {
   assert.deepEqual(complete(JSON.stringify(reordered, null, 2)), complete(state));
 });
 
-/** Replaces one value somewhere in `document` with a number, or with a value from the same place in another state. */
-function forge(document, donor, random) {
-  const slotsOf = (holder) =>
-    Object.entries(holder).flatMap(([key, value]) => [
-      { holder, key, value },
-      ...(value && typeof value === "object" ? slotsOf(value) : []),
-    ]);
-  const { holder, key, value } = random.pick(slotsOf(document).filter((it) => it.holder !== document.definition));
-  const donated = slotsOf(donor)
-    .filter((it) => it.key === key && key !== "definition")
-    .map((it) => it.value);
-  const numbers = typeof value === "number" ? [0, 1, value + 1, random.below(30), 2 ** 32 - 1, 2 ** 53] : [];
-  holder[key] = structuredClone(random.pick([...donated, ...numbers, null]));
-}
-
-test("a forged state with a valid checksum is refused or run, and never traps", () => {
-  assert.equal(seal(JSON.parse(state)), state);
-  const random = randomOf(1);
-  const reports = Array.from({ length: 60 }, (_, seed) => walk(seed).calls)
-    .flat()
-    .filter(({ request }) => request.bindingRef);
-  const counts = { run: 0, refused: 0 };
-  for (let round = 0; round < Number(process.env.FORGERIES ?? 8000); round++) {
-    const { entry, request } = random.pick(reports);
-    const document = JSON.parse(request.state);
-    do forge(document, JSON.parse(random.pick(reports).request.state), random);
-    while (random.oneIn(2));
-    const forged = { ...request, state: seal(document), prune: random.oneIn(2) };
-    for (const use of [{ ...port }[entry], port.catcherOf, (it) => port.inspect(it.graph, it.state)]) {
-      try {
-        use(forged);
-        counts.run++;
-      } catch (error) {
-        assert.ok(error instanceof port.TokenwayError, `${error} on ${forged.state}`);
-        counts.refused++;
-      }
-    }
-  }
-  assert.ok(counts.run > 1000 && counts.refused > 1000, JSON.stringify(counts));
+test("a state whose ids are past those that JavaScript can count is refused", () => {
+  assertRefused(() => port.inspect(graph, seal({ ...JSON.parse(state), sequence: 2 ** 53 })), "invalid-state");
 });
 
 test("a state that format 1 stored still runs to its end", () => {

@@ -79,8 +79,8 @@ impl Odds {
             Asked::Again { .. } => either(AGAIN, DONE),
             Asked::Gate { is_last: true } | Asked::AdHocDone { is_last: true } => Self::certain(word(YES)),
             Asked::EnoughMembers | Asked::Gate { .. } | Asked::AdHocDone { .. } => either(YES, NO),
-            Asked::Activation { is_first: false } => return Ok(None),
-            Asked::Activation { .. } => {
+            Asked::Offer { is_first: false } => return Ok(None),
+            Asked::Offer { .. } => {
                 let (chances, nodes) = (entry_chances(&graph.starts.implicit), graph.starts.implicit.clone());
                 if chances.iter().all(|&chance| chance == 0.0) {
                     return Ok(None);

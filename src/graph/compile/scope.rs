@@ -109,7 +109,7 @@ impl Compiler<'_> {
             self.report.gap(self.subject, "misplaced-event", "is ad hoc, so it may not have a start event");
         }
         self.need(node, Capability::SubtreeCancellation);
-        self.scope_work.activation = self.bind_for_scope(None, "#activation", Work::Activation);
+        self.scope_work.offer = self.bind_for_scope(None, "#activation", Work::Activation);
         AdHoc {
             sequential: settings.sequential,
             active_elements: self.own_formula(node, "a list of active elements", settings.active_elements.as_ref()),

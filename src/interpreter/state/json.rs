@@ -84,7 +84,7 @@ impl State {
             Phase::Failing(fault) | Phase::Failed(fault) => graph.has_node(fault.node),
             _ => true,
         };
-        if state.sequence > MAX_ID || !fault_fits || !stored.compensables.iter().all(|it| it.fits(graph)) {
+        if state.sequence >= MAX_ID || !fault_fits || !stored.compensables.iter().all(|it| it.fits(graph)) {
             return Err(damaged("it does not fit its definition"));
         }
         for compensable in stored.compensables {
@@ -152,7 +152,7 @@ impl Next {
         let is_element = |node: &NodeId| graph.element(*node).is_some();
         match self {
             Self::Begin(node) => node.iter().all(is_element),
-            Self::Activate(nodes) => nodes.iter().all(is_element),
+            Self::Launch(nodes) => nodes.iter().all(is_element),
             Self::Resume(moves) => moves.iter().all(|it| match it {
                 Move::Arrive(flow) => graph.has_flow(*flow),
                 Move::Enter(node) => is_element(node),

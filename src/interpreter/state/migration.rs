@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use super::{Compensable, Next, Phase, Role, State, Token, TokenId};
-use crate::graph::{Behavior, BindingId, Direction, Graph, Join, NodeId, Translation};
+use crate::graph::{Behavior, BindingId, Direction, Graph, Join, Members, Node, NodeId, Translation};
 use crate::interpreter::step::Move;
 
 impl State {
@@ -30,7 +30,6 @@ impl State {
         if !translation.renaming.has_objections() {
             self.check_future(&state, translation);
         }
-
         state
     }
 
@@ -144,8 +143,8 @@ impl Token {
             }
             Role::Loop(progress) => {
                 progress.standing.iter_mut().flat_map(|it| &mut it.failure).for_each(|fault| fault.node = token.node);
-                if progress.items.is_none()
-                    && keeps_items(translation.to, token.node) != keeps_items(translation.from, self.node)
+                let Translation { from, to, .. } = translation;
+                if progress.items.is_none() && undoes_items(to.node(token.node)) && !undoes_items(from.node(self.node))
                 {
                     translation.object(self.node, "is live, and would need items that it has not kept");
                 }
@@ -157,8 +156,9 @@ impl Token {
     }
 }
 
-fn keeps_items(graph: &Graph, node: NodeId) -> bool {
-    graph.node(node).multi_instance().is_some() && graph.node(node).activity().is_some_and(|it| it.undo.is_some())
+fn undoes_items(node: &Node) -> bool {
+    node.multi_instance().is_some_and(|it| matches!(it.members, Some(Members::Collection(_))))
+        && node.activity().is_some_and(|it| it.undo.is_some())
 }
 
 impl Next {
@@ -166,7 +166,7 @@ impl Next {
         let migrate = |node: &mut NodeId| translation.node(*node).map(|it| *node = it);
         match self {
             Self::Begin(node) => node.iter_mut().try_for_each(migrate),
-            Self::Activate(nodes) => nodes.iter_mut().try_for_each(migrate),
+            Self::Launch(nodes) => nodes.iter_mut().try_for_each(migrate),
             Self::Leave(leaving) => {
                 leaving.chosen = None;
                 Some(())

@@ -2,7 +2,7 @@
 
 mod compensables;
 mod history;
-mod inspection;
+pub mod inspection;
 mod json;
 mod migration;
 mod outline;
@@ -19,10 +19,9 @@ pub(super) use compensables::{Compensable, Compensables};
 pub(super) use history::History;
 pub(crate) use history::Log;
 pub use history::{DIAGNOSTICS_CAP, Diagnostic, DiagnosticKind, Prune};
-pub use inspection::{FaultView, Inspection};
 pub(crate) use outline::{Asked, Attachments, Grain, Position};
 pub(crate) use parts::{read_pages, shelve_page};
-pub use stall::Stall;
+pub(crate) use stall::Stall;
 pub use token::TokenId;
 pub(super) use token::{CompensationRun, Errand, Gate, Leaving, Loop, Next, Purpose, Role, Standing, Token};
 pub(super) use tokens::Tokens;
@@ -59,7 +58,7 @@ pub(super) enum Phase {
     Fresh,
     /// The start event's mappings are not yet applied. Event subprocesses may read them, and are armed after.
     Starting,
-    /// An ad-hoc subprocess in which nothing has been activated yet.
+    /// An ad-hoc subprocess in which nothing has been launched yet.
     Idle,
     #[default]
     Running,

@@ -7,14 +7,14 @@ use crate::graph::{Cause, FlowId, Graph, NodeId};
 use crate::interpreter::Handle;
 
 /// A token that may yet go down the flows of its node.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Position {
     pub node: NodeId,
     /// The flow that it came by, if it waits at a join.
     pub queued_on: Option<FlowId>,
 }
 
-/// What a decision or an activation is about. A condition `is_last` if no later event would have it asked again.
+/// What a decision or an offer is about. A condition `is_last` if no later event would have it asked again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Asked {
     Flows,
@@ -24,7 +24,7 @@ pub(crate) enum Asked {
     EnoughMembers,
     Gate { is_last: bool },
     AdHocDone { is_last: bool },
-    Activation { is_first: bool },
+    Offer { is_first: bool },
 }
 
 /// How much tells two states apart.
@@ -76,7 +76,7 @@ impl State {
             Next::EndIteration(..) => Asked::EnoughMembers,
             Next::TestGate(_) => Asked::Gate { is_last: self.tokens.blocker(graph, *node).is_none() },
             Next::TestAdHoc(_) => Asked::AdHocDone { is_last: self.positions().next().is_none() },
-            Next::Activate(_) => Asked::Activation { is_first: self.phase == Phase::Idle },
+            Next::Launch(_) => Asked::Offer { is_first: self.phase == Phase::Idle },
             _ => return None,
         })
     }

@@ -1,6 +1,6 @@
 //! A state stored in parts, so that a step in a wide scope writes only what it has touched.
 //!
-//! A narrow state is one part: its JSON. One with many or large things in it is wide. It leaves out of that part, and keeps in pages:
+//! A narrow state is one part: its JSON. One with many or large things in it is wide, and keeps these in pages instead:
 //!
 //! | Name | Holds |
 //! |---|---|

@@ -6,7 +6,7 @@ use crate::graph::{Direction, FlowId, Graph, Join, NodeId};
 
 /// A join that holds tokens and has not fired.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Stall {
+pub(crate) struct Stall {
     /// The gateway, or the activity with a start quantity.
     pub join: NodeId,
     /// The number of tokens that wait there.

@@ -146,7 +146,8 @@ pub(crate) enum Purpose {
     CaughtMapping(u32),
     Assign,
     Decision,
-    Activation,
+    #[serde(rename = "activation")]
+    Offer,
     Incident,
     Yield,
     AwaitCompensation,
@@ -159,7 +160,6 @@ pub(crate) enum Purpose {
 #[serde(rename_all = "camelCase")]
 pub(crate) enum Next {
     Nothing,
-
     /// Start the scope, at the start event that the host has chosen.
     Begin(Option<NodeId>),
     Leave(Leaving),
@@ -176,7 +176,9 @@ pub(crate) enum Next {
     /// Test the activation condition of a complex gateway, unless the host has.
     TestGate(Option<bool>),
     OpenAdHoc,
-    Activate(Vec<NodeId>),
+    /// Start these elements of an ad-hoc subprocess.
+    #[serde(rename = "activate")]
+    Launch(Vec<NodeId>),
     /// Test the completion condition of an ad-hoc subprocess, unless the host has.
     TestAdHoc(Option<bool>),
     /// Carry on with an agenda that the limit on steps cut short.
@@ -238,7 +240,7 @@ impl Token {
                 Purpose::Assign => node.assignment().map(|(_, assign)| assign),
                 Purpose::Cut => graph.scope_work.cut,
                 Purpose::Decision => node.decision,
-                Purpose::Activation => graph.scope_work.activation,
+                Purpose::Offer => graph.scope_work.offer,
                 Purpose::Incident => graph.scope_work.incident,
                 Purpose::Yield => graph.scope_work.yielding,
                 Purpose::AwaitCompensation => graph.scope_work.await_compensation,

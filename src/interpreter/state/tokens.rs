@@ -21,7 +21,7 @@ struct Index {
     scope_listeners: usize,
     /// The agendas that the limit on steps has cut short.
     suspensions: usize,
-    /// In an ad-hoc subprocess, the activation that is on offer and the activities that wait their turn.
+    /// In an ad-hoc subprocess, the offer that is open and the activities that wait their turn.
     offer: Option<TokenId>,
     deferred: VecDeque<TokenId>,
     queued: Groups<FlowId, TokenId>,
@@ -177,7 +177,7 @@ impl Index {
             Role::Errand(ref errand) if matches!(errand.next, Next::TestGate(_)) => {
                 self.count(graph, token.node, |tally| tally.pending_tests += 1)
             }
-            Role::Errand(ref errand) if errand.purpose == Purpose::Activation => self.offer = Some(id),
+            Role::Errand(ref errand) if errand.purpose == Purpose::Offer => self.offer = Some(id),
             _ => {}
         }
     }

@@ -7,7 +7,6 @@ use super::{At, Step};
 use crate::graph::Repetition;
 use crate::interpreter::state::{Next, Role};
 use crate::interpreter::{CANCELLED, Handle, Input, Iteration, Reason, SchedulingCause, TokenId};
-
 use crate::value::Object;
 
 impl Step<'_> {

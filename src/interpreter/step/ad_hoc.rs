@@ -1,7 +1,7 @@
 //! Ad-hoc subprocesses (BPMN 13.3.5).
 //!
-//! Inner activities start when the host activates them, by completing the `activation` work that the scope keeps on
-//! offer. The scope ends when its completion condition holds, or without one, when all that was activated is done.
+//! The scope keeps an offer open, which hosts know as work of the kind `activation`, and launches the activities that
+//! its answer names. It ends when its completion condition holds, or without one, when all that was launched is done.
 
 use super::{Attempt, Move, Step};
 use crate::graph::NodeId;
@@ -25,11 +25,11 @@ impl Step<'_> {
             })
         };
         let nodes = ids.iter().map(find).collect::<Result<Vec<_>, _>>()?;
-        self.activate(&nodes);
+        self.launch(&nodes);
         Ok(())
     }
 
-    pub(super) fn activate(&mut self, nodes: &[NodeId]) {
+    pub(super) fn launch(&mut self, nodes: &[NodeId]) {
         let is_sequential = self.graph.ad_hoc.as_ref().is_some_and(|it| it.sequential);
         for &node in nodes {
             self.state.phase = Phase::Running;
@@ -77,7 +77,7 @@ impl Step<'_> {
         match offer {
             Some(offer) if is_done => self.cancel(offer, Reason::ScopeCompleted),
             None if !is_done && !self.graph.starts.implicit.is_empty() => {
-                self.ask(self.scope(), Next::Activate(Vec::new()))
+                self.ask(self.scope(), Next::Launch(Vec::new()))
             }
             _ => {}
         }

@@ -3,7 +3,7 @@
 use super::{At, Reporter, Step};
 use crate::graph::Capability;
 use crate::interpreter::state::{Next, Phase, Purpose, Role, Token};
-use crate::interpreter::{Command, Diagnostic, DiagnosticKind, Fault, Reason, Signal, TokenId};
+use crate::interpreter::{Command, Diagnostic, DiagnosticKind, Fault, Handle, Reason, Signal, TokenId};
 use crate::value::Object;
 
 impl Step<'_> {
@@ -62,7 +62,7 @@ impl Step<'_> {
         let runs_body = matches!(token.role, Role::Working | Role::Iteration(_) | Role::Undoing);
         if runs_body
             && self.graph.is_undone_if_interrupted(token.node)
-            && let Some(handle) = self.host.live_work.handle_of(id)
+            && let Some(handle) = self.handle_of(id)
         {
             self.log_compensable(token.node, None, Some(&handle), &Object::new());
         }
@@ -84,16 +84,21 @@ impl Step<'_> {
         if !self.host.capabilities.has(Capability::SubtreeCancellation) {
             return;
         }
-        let handle = match &self.reporter {
-            Reporter::Ended(reporter) if *reporter == id => return,
-            Reporter::Running(reporter, handle) if *reporter == id => Some(handle.clone()),
-            _ => self.host.live_work.handle_of(id),
-        };
-        match handle {
+        if self.reporter.as_ref().is_some_and(|it| it.has_ended && it.report.token == id) {
+            return;
+        }
+        match self.handle_of(id) {
             Some(handle) => {
                 self.out.commands.push(Command::CancelWorkSubtree { handle, binding, node: token.node, reason })
             }
             None => self.note(DiagnosticKind::WorkNotLive, At { token: id, node: token.node }),
+        }
+    }
+
+    fn handle_of(&self, id: TokenId) -> Option<Handle> {
+        match &self.reporter {
+            Some(Reporter { report, .. }) if report.token == id => Some(report.handle.clone()),
+            _ => self.host.live_work.handle_of(id),
         }
     }
 }

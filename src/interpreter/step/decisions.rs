@@ -12,7 +12,7 @@ use crate::{Error, ErrorCode};
 impl Step<'_> {
     /// Has `at` wait for the answer that `question` lacks.
     pub(super) fn ask(&mut self, at: At, question: Next) {
-        let purpose = if matches!(question, Next::Activate(_)) { Purpose::Activation } else { Purpose::Decision };
+        let purpose = if matches!(question, Next::Launch(_)) { Purpose::Offer } else { Purpose::Decision };
         let input = Input::Options {
             options: self.options(at.node, &question),
             several: self.takes_several(at.node, &question),
@@ -59,7 +59,7 @@ impl Step<'_> {
                 sort_by_number(&mut chosen, |&flow| flow.into());
                 Ok(Next::Leave(Leaving { chosen: Some(chosen), ..leaving.clone() }))
             }
-            (Next::Activate(_), _) => Ok(Next::Activate(nodes(&self.graph.starts.implicit))),
+            (Next::Launch(_), _) => Ok(Next::Launch(nodes(&self.graph.starts.implicit))),
             (Next::Begin(_), [_]) => Ok(Next::Begin(nodes(self.graph.starts.candidates()).pop())),
             (Next::Repeat(locals, _), &[pick]) => Ok(Next::Repeat(locals.clone(), Some(options[pick].id == AGAIN))),
             (Next::EndIteration(index, locals, _), &[pick]) => {
@@ -105,7 +105,7 @@ impl Step<'_> {
         };
         match question {
             Next::Leave(_) => self.flow_options(node).into_iter().map(flow).collect(),
-            Next::Activate(_) => self.graph.starts.implicit.iter().map(element).collect(),
+            Next::Launch(_) => self.graph.starts.implicit.iter().map(element).collect(),
             Next::Begin(_) => self.graph.starts.candidates().iter().map(element).collect(),
             Next::Repeat(..) => [DONE, AGAIN].iter().map(word).collect(),
             Next::EndIteration(..) | Next::TestGate(_) | Next::TestAdHoc(_) => [YES, NO].iter().map(word).collect(),
@@ -121,7 +121,7 @@ impl Step<'_> {
     }
 
     fn takes_several(&self, node: NodeId, question: &Next) -> bool {
-        matches!(question, Next::Activate(_))
+        matches!(question, Next::Launch(_))
             || matches!(question, Next::Leave(_)) && !self.graph.node(node).split.exclusive
     }
 

@@ -41,14 +41,15 @@ pub(in crate::interpreter) fn find_error_catcher(
     find_catcher(graph, state, from, Thrown::Error(code))
 }
 
-pub(super) fn find_catcher(graph: &Graph, state: &State, from: TokenId, thrown: Thrown) -> Search {
+pub(super) fn find_catcher(graph: &Graph, state: &State, from: TokenId, mut thrown: Thrown) -> Search {
     let activity = activity_of(state, from);
     let scope = state.phase.is_listening().then(|| At { token: TokenId::SCOPE, node: graph.scope_node() });
     let mut search = Search::NotFound;
     for level in activity.into_iter().chain(scope) {
         match search_level(graph, level, activity.map(|at| at.node), thrown) {
             found @ Search::Found(_) => return found,
-            Search::Ambiguous => search = Search::Ambiguous,
+            // Which error it is stays unknown, so only a catch-all further out can be right for it.
+            Search::Ambiguous => (search, thrown) = (Search::Ambiguous, Thrown::Error(Some(""))),
             Search::NotFound => {}
         }
     }

@@ -61,11 +61,11 @@ impl Step<'_> {
 
     pub(super) fn end_member(&mut self, at: At, group: &Group, index: u32, ending: Result<Option<Value>, Fault>) {
         let Some(Loop { completed, outputs, standing: Some(standing), .. }) = self.progress(at) else { return };
-        *completed += 1;
+        *completed = completed.saturating_add(1);
         standing.domains.retain(|(member, _)| *member != index);
         match (ending, group.policy.kind) {
             (Err(fault), _) => {
-                standing.failures += 1;
+                standing.failures = standing.failures.saturating_add(1);
                 standing.failure.get_or_insert(fault);
             }
             (Ok(value), GroupKind::All | GroupKind::Partition) => {
@@ -139,7 +139,7 @@ impl Step<'_> {
     fn start_members(&mut self, at: At, group: &Group) {
         let policy = &group.policy;
         while let Some(&mut Loop { started, completed, total, .. }) = self.progress(at) {
-            if started >= total || started - completed >= policy.parallelism {
+            if started >= total || started.saturating_sub(completed) >= policy.parallelism {
                 return;
             }
             // Every domain was worked out when the group opened. One that has failed since is a domain of its own.

@@ -21,18 +21,29 @@ impl Step<'_> {
         }
         let at = self.open(join, TokenId::SCOPE, Role::Queued(flow));
         self.note(DiagnosticKind::Queued, at);
-        let tally = self.state.tokens.tally(join);
+        if matches!(node.join, Join::Complex(_)) {
+            self.attempt(At { token: TokenId::SCOPE, node: join }, Next::TestGate(None));
+        } else {
+            self.fire_if_full(join);
+        }
+    }
+
+    /// Fires a parallel join, or starts an activity with a start quantity, if it has its tokens, and says so.
+    pub(super) fn fire_if_full(&mut self, join: NodeId) -> bool {
+        let (node, tally) = (self.graph.node(join), self.state.tokens.tally(join));
         match node.join {
             Join::Parallel if tally.flows as usize == node.incoming.len() => self.fire(join),
-            Join::Quantity(quantity) if tally.tokens >= quantity => {
+            Join::Quantity(mut wanted) if tally.tokens >= wanted => {
                 for &flow in &node.incoming {
-                    while self.consume(flow) {}
+                    while wanted > 0 && self.consume(flow) {
+                        wanted -= 1;
+                    }
                 }
                 self.enter(join);
             }
-            Join::Complex(_) => self.attempt(At { token: TokenId::SCOPE, node: join }, Next::TestGate(None)),
-            _ => {}
+            _ => return false,
         }
+        true
     }
 
     /// Fires the first inclusive join, or resets the first complex gateway, that has nothing left to wait for.
@@ -79,7 +90,7 @@ impl Step<'_> {
         Ok(())
     }
 
-    pub(super) fn fire(&mut self, join: NodeId) {
+    fn fire(&mut self, join: NodeId) {
         for &flow in &self.graph.node(join).incoming {
             self.consume(flow);
         }

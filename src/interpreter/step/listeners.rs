@@ -3,7 +3,7 @@
 //! Each trigger that a host waits for is a listener token, owned by the token whose life it shares. Errors,
 //! escalations and cancels need no listener, but end up in the same [`Step::fire_trigger`].
 
-use super::{At, Step};
+use super::{At, Move, Step};
 use crate::graph::{Behavior, Cause, NodeId, Trigger};
 use crate::interpreter::state::{Leaving, Next, Phase, Purpose, Role};
 use crate::interpreter::{Diagnostic, DiagnosticKind, EXHAUSTED, Input, Reason, SchedulingCause, TokenId};
@@ -71,7 +71,10 @@ impl<'a> Step<'a> {
             }
             Behavior::Boundary => {
                 if trigger.interrupting {
+                    let run = self.owner_of(catcher.owner);
                     self.cancel(catcher.owner, Reason::HostInterrupted);
+                    // An activity that has an owner is a compensation handler, and the others must still run.
+                    run.into_iter().for_each(|run| self.schedule(Move::Compensate(run.token)));
                 }
                 leaving_with(outcomes)
             }

@@ -30,7 +30,7 @@ pub(super) use groups::absorbing_group;
 
 use super::state::{Leaving, Next, Phase, Purpose, Role, Token};
 use super::{
-    Continuation, Diagnostic, DiagnosticKind, Fault, FaultCode, Handle, Input, Interpreter, Reason, Snapshot, State,
+    Continuation, Diagnostic, DiagnosticKind, Fault, FaultCode, Input, Interpreter, Reason, Report, Snapshot, State,
     TokenId,
 };
 use crate::expr::{Budget, Environment, Expression, Read, Variables};
@@ -60,10 +60,9 @@ struct At {
 }
 
 /// The work whose report this step answers. The snapshot need not list it.
-enum Reporter {
-    None,
-    Ended(TokenId),
-    Running(TokenId, Handle),
+struct Reporter<'a> {
+    report: &'a Report,
+    has_ended: bool,
 }
 
 /// A rule either holds, or meets a model fault having changed nothing.
@@ -76,7 +75,7 @@ pub(super) struct Step<'a> {
     out: &'a mut Interpreter,
     /// The host knows the work of the tokens up to this one.
     last_known: TokenId,
-    reporter: Reporter,
+    reporter: Option<Reporter<'a>>,
     /// Whether the commands hold work that was cancelled again, and whether they hold a throw.
     has_withdrawn: bool,
     has_thrown: bool,
@@ -85,7 +84,7 @@ pub(super) struct Step<'a> {
 impl<'a> Step<'a> {
     pub fn new(graph: &'a Graph, state: &'a mut State, host: &'a Snapshot<'a>, out: &'a mut Interpreter) -> Self {
         let last_known = state.sequence.into();
-        Self { graph, state, host, out, last_known, reporter: Reporter::None, has_withdrawn: false, has_thrown: false }
+        Self { graph, state, host, out, last_known, reporter: None, has_withdrawn: false, has_thrown: false }
     }
 
     /// Moves tokens until none can move, and says what the scope does next.
@@ -174,7 +173,7 @@ impl<'a> Step<'a> {
             Next::Admit => return self.admit_after_cut(at),
             Next::Begin(start) => return self.begin(*start),
             Next::StartBody(trigger) => return self.start_body(at, *trigger),
-            Next::Activate(nodes) => return self.activate(nodes),
+            Next::Launch(nodes) => return self.launch(nodes),
             Next::Resume(moves) => return self.out.agenda.extend(moves),
         };
         match attempt {

@@ -28,7 +28,7 @@ impl Step<'_> {
         let is_last = self.graph.node(at.node).standard_loop().and_then(|it| it.maximum).is_some_and(|it| passes >= it);
         let Some(standing) = self.standing(at) else { return Ok(()) };
         let progress = Vec::from_iter(pass.get("progress").cloned());
-        standing.unchanged = if progress == standing.progress { standing.unchanged + 1 } else { 0 };
+        standing.unchanged = if progress == standing.progress { standing.unchanged.saturating_add(1) } else { 0 };
         standing.progress = progress;
         let (status, detail) = match () {
             () if is_done => ("completed", "value"),

@@ -2,13 +2,18 @@
 
 use super::{At, Move, Step};
 use crate::graph::{Behavior, Direction, Join, NodeId};
-use crate::interpreter::state::Role;
+use crate::interpreter::state::{Phase, Role};
 use crate::interpreter::{Reason, TokenId};
 
 impl Step<'_> {
     pub(super) fn move_token(&mut self, token: TokenId, to: NodeId) {
         let arrival = self.arrival(token, to);
+        let was_mapping = self.state.tokens.get(token).is_some_and(|it| self.graph.node(it.node).mapping.is_some());
         self.cancel(token, Reason::HostInterrupted);
+        // The mappings of the start event would have opened the scope.
+        if self.state.phase == Phase::Starting && was_mapping {
+            self.open_scope();
+        }
         self.schedule(arrival.unwrap_or(Move::Enter(to)));
     }
 
@@ -23,7 +28,7 @@ impl Step<'_> {
         flows.next().filter(|_| from != to && flows.next().is_none()).map(|&flow| Move::Arrive(flow))
     }
 
-    /// Arms each boundary event, event subprocess and side of a race in `added`, and fires a join that has lost a flow.
+    /// Arms each boundary event, event subprocess and side of a race in `added`, and fires a join that needs less.
     pub(in crate::interpreter) fn take_up(&mut self, added: &[NodeId]) {
         let graph = self.graph;
         let is_active = |id, role: &Role| match role {
@@ -41,10 +46,8 @@ impl Step<'_> {
             let listeners = node.catchers.iter().copied().chain(rivals.map(|&flow| graph.edge(flow).target));
             listeners.filter(|it| added.contains(it)).for_each(|listener| self.arm(at.token, listener));
         }
-        for join in (0..graph.scope_node().0).map(NodeId).filter(|&it| matches!(graph.node(it).join, Join::Parallel)) {
-            while self.state.tokens.tally(join).flows as usize == graph.node(join).incoming.len() {
-                self.fire(join);
-            }
+        for (join, _) in graph.nodes() {
+            while self.fire_if_full(join) {}
         }
     }
 }

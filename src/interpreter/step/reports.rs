@@ -9,14 +9,14 @@ use crate::interpreter::{DiagnosticKind, Disposition, Report, Signal, TokenId, W
 use crate::value::Object;
 use crate::{Error, ErrorCode};
 
-impl Step<'_> {
+impl<'a> Step<'a> {
     pub(in crate::interpreter) fn on_completed(
         &mut self,
-        report: &Report,
+        report: &'a Report,
         outcomes: &[&str],
         locals: Option<Object>,
     ) -> Result<(), Error> {
-        let Some(at) = self.admit(report, Reporter::Ended(report.token))? else { return Ok(()) };
+        let Some(at) = self.admit(Reporter { report, has_ended: true })? else { return Ok(()) };
         let Some(token) = self.state.tokens.get(at.token) else { return Ok(()) };
         let (owner, locals) = (At { token: token.owner, node: at.node }, locals.unwrap_or_default());
         match &token.role {
@@ -25,9 +25,7 @@ impl Step<'_> {
             &Role::Listener(trigger, firings) => self.hear(at, owner.token, trigger, firings, outcomes),
             Role::Errand(errand) => {
                 let answered = match errand.purpose {
-                    Purpose::Decision | Purpose::Activation => {
-                        Some(self.read_answer(at.node, &errand.next, outcomes)?)
-                    }
+                    Purpose::Decision | Purpose::Offer => Some(self.read_answer(at.node, &errand.next, outcomes)?),
                     _ => None,
                 };
                 self.complete_errand(at, owner, answered, outcomes, locals);
@@ -42,11 +40,11 @@ impl Step<'_> {
 
     pub(in crate::interpreter) fn on_faulted(
         &mut self,
-        report: &Report,
+        report: &'a Report,
         failure: WorkFailure,
     ) -> Result<Disposition, Error> {
         let is_failing = matches!(self.state.phase, Phase::Failing(_));
-        Ok(match self.admit(report, Reporter::Ended(report.token))? {
+        Ok(match self.admit(Reporter { report, has_ended: true })? {
             Some(at) => self.fail_work(at, failure),
             None if is_failing => Disposition::Propagated,
             None => Disposition::Absorbed,
@@ -55,10 +53,10 @@ impl Step<'_> {
 
     pub(in crate::interpreter) fn on_signalled(
         &mut self,
-        report: &Report,
+        report: &'a Report,
         signal: Option<&Signal>,
     ) -> Result<(), Error> {
-        let Some(at) = self.admit(report, Reporter::Running(report.token, report.handle.clone()))? else {
+        let Some(at) = self.admit(Reporter { report, has_ended: false })? else {
             return Ok(());
         };
         match signal {
@@ -90,11 +88,18 @@ impl Step<'_> {
             Next::EndIteration(_, held, _) | Next::Repeat(held, _) => held.extend(locals),
             _ => {}
         }
-        self.attempt(owner, next);
+        match next {
+            // The last work of a throw event chooses among its flows, as that of an activity does.
+            Next::Throw(position) if position as usize == self.graph.node(owner.node).effects().len() => {
+                self.depart(owner, outcomes)
+            }
+            _ => self.attempt(owner, next),
+        }
     }
 
     /// The token that waits for the work, or `None` if the report needs no further answer.
-    fn admit(&mut self, report: &Report, reporter: Reporter) -> Result<Option<At>, Error> {
+    fn admit(&mut self, reporter: Reporter<'a>) -> Result<Option<At>, Error> {
+        let report = reporter.report;
         let waiting =
             self.state.tokens.get(report.token).and_then(|token| Some((token.node, token.binding(self.graph)?)));
         let binding = self.graph.bindings().get(report.binding.index());
@@ -109,7 +114,7 @@ impl Step<'_> {
                 None => error,
             });
         };
-        self.reporter = reporter;
+        self.reporter = Some(reporter);
         if let Phase::Failing(fault) = &self.state.phase {
             self.fail(fault.clone());
             return Ok(None);

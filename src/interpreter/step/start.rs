@@ -70,7 +70,9 @@ impl Step<'_> {
             Some(node) => self.schedule(Move::Enter(node)),
             None => starts.candidates().iter().for_each(|&node| self.schedule(Move::Enter(node))),
         }
-        starts.implicit.iter().for_each(|&node| self.schedule(Move::Enter(node)));
+        if !matches!(self.state.phase, Phase::Failed(_)) {
+            starts.implicit.iter().for_each(|&node| self.schedule(Move::Enter(node)));
+        }
     }
 
     /// The event of a receive task, or of a catch after an instantiating gateway, is what started the process.
