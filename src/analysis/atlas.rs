@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::wiring::{Origin, Wiring};
 use crate::Model;
-use crate::graph::{Behavior, Binding, BindingId, Cause, FlowId, Graph, Node, NodeId, Work};
+use crate::graph::{Behavior, Binding, BindingId, Cause, FlowId, Graph, Node, NodeId, Throw, Undo, Work};
 use crate::instance::{GraphId, Library, ProcessId};
 
 /// A node of one of the model's scopes.
@@ -33,6 +33,8 @@ pub(super) enum Nature {
 pub(super) struct Atlas {
     scopes: Vec<Scope>,
     natures: Vec<Nature>,
+    /// By site.
+    talkers: Vec<bool>,
     pub wiring: Wiring,
     pub site_count: usize,
     pub flow_count: usize,
@@ -53,7 +55,8 @@ pub(super) struct Scope {
 impl Atlas {
     pub fn new(model: &Model, library: &Library) -> Self {
         let wiring = Wiring::new(library);
-        let mut atlas = Self { scopes: Vec::new(), natures: Vec::new(), wiring, site_count: 0, flow_count: 0 };
+        let (scopes, natures, talkers) = Default::default();
+        let mut atlas = Self { scopes, natures, talkers, wiring, site_count: 0, flow_count: 0 };
         let written = model.processes().iter().flat_map(|process| process.draft.scopes());
         for ((id, graph), written) in library.graphs().zip(written) {
             let process = library.process_of(id);
@@ -72,6 +75,7 @@ impl Atlas {
                 atlas.natures.push(nature_of(graph, id, binding, atlas.wiring.origin_of(process, binding)));
             }
         }
+        atlas.talkers = atlas.find_talkers();
         atlas
     }
 
@@ -143,6 +147,42 @@ impl Atlas {
             Work::Call(call) => self.wiring.root_of(call.process.as_ref()?.fixed()?),
             _ => None,
         }
+    }
+
+    /// Whether it matters elsewhere how often `site` runs: it, or what is inside it or undoes it, sends what the model
+    /// may take, waits for what only the model sends, or escalates.
+    pub fn talks(&self, site: Site) -> bool {
+        self.talkers[self.site_number(site)]
+    }
+
+    fn find_talkers(&self) -> Vec<bool> {
+        let mut talkers = vec![false; self.site_count];
+        for (graph, scope) in self.scopes() {
+            for (id, binding) in (0..).map(BindingId).zip(scope.graph.bindings()) {
+                talkers[self.site_number(Site { graph, node: binding.node })] |=
+                    self.nature(self.work_number(graph, id)).origin() == Origin::Inside
+                        || self.wiring.is_heard(binding);
+            }
+        }
+        // A scope's own site stands for all that is in it. Bodies come after their parents, so few rounds are needed.
+        let whole = |graph| self.site_number(Site { graph, node: self.graph(graph).scope_node() });
+        let mut has_changed = true;
+        while std::mem::take(&mut has_changed) {
+            for (graph, scope) in self.scopes().rev() {
+                for (id, node) in scope.graph.nodes() {
+                    let (site, undo) = (Site { graph, node: id }, node.activity().and_then(|activity| activity.undo));
+                    let number = self.site_number(site);
+                    let talks = talkers[number]
+                        || node.effects().iter().any(|effect| matches!(effect, Throw::Escalate(_)))
+                        || self.inside(site).is_some_and(|inner| talkers[whole(inner)])
+                        || matches!(undo, Some(Undo::Handler(node)) if talkers[self.site_number(Site { graph, node })]);
+                    has_changed |= talks && !(talkers[number] && talkers[whole(graph)]);
+                    talkers[number] = talks;
+                    talkers[whole(graph)] |= talks;
+                }
+            }
+        }
+        talkers
     }
 }
 

@@ -186,22 +186,16 @@ impl World {
         std::iter::successors(Some(wait.work), move |work| instance?.outline_of(work.scope))
     }
 
-    /// What holds a run up: tokens at joins, catches that only the model can serve, and incidents.
-    pub fn blockages(&self) -> Vec<Site> {
+    /// What holds a run up: tokens at joins, catches and incidents. Each is with whether it is a join that can never fire.
+    pub fn blockages(&self) -> Vec<(Site, bool)> {
         let is_blocked = |wait: &Wait| wait.work.has_incident || matches!(wait.nature, Nature::Catch(_));
-        let mut sites: Vec<_> = self.waits().into_iter().filter(is_blocked).map(|wait| wait.site()).collect();
-        sites.extend(self.stalled_joins().map(|(site, _)| site));
-        sort_by_number(&mut sites, |&site| self.atlas.site_number(site) as u64);
-        sites.dedup();
-        sites
-    }
-
-    /// The joins that hold a token, each with whether it can never fire.
-    pub fn stalled_joins(&self) -> impl Iterator<Item = (Site, bool)> {
-        self.states().flat_map(|(_, _, graph, state)| {
+        let mut sites: Vec<_> = self.waits().into_iter().filter(is_blocked).map(|wait| (wait.site(), false)).collect();
+        for (_, _, graph, state) in self.states() {
             let stalls = state.stalls(self.atlas.graph(graph)).into_iter();
-            stalls.map(move |stall| (Site { graph, node: stall.join }, stall.is_hopeless))
-        })
+            sites.extend(stalls.map(|stall| (Site { graph, node: stall.join }, stall.is_hopeless)));
+        }
+        sort_by_number(&mut sites, |&(site, _)| self.atlas.site_number(site) as u64);
+        sites
     }
 
     /// For each message that waits for its catch, what it is addressed to.

@@ -123,6 +123,24 @@ test("at its budget it says undecided, unless it has found an error", () => {
   assert.equal(check(load(bpmn(path(start(), or("split")), subsets))).verdict, "undecided");
 });
 
+test("ways to start draw on the budget, even if they all come to one state", () => {
+  const ids = Array.from({ length: 20 }, (_, index) => `pool${index}`);
+  const pool = (id) =>
+    b.process(
+      id,
+      task(`${id}Task`),
+      b.element("receiveTask", `${id}Hear`),
+      [..."abc"].map((it) => path(start(id + it), `${id}Task`)),
+    );
+  const flows = ids.slice(1).map((id, index) => ({ sourceRef: `${ids[index]}Task`, targetRef: `${id}Hear` }));
+  const drawn = b.element(
+    "collaboration",
+    "pools",
+    flows.map((flow) => b.element("messageFlow", `${flow.sourceRef}_to`, flow)),
+  );
+  assert.match(check(load(b.definitions(drawn, ...ids.map(pool))), { maxStates: 100 }).reason, /used up its budget/);
+});
+
 test("no budget, however small, turns a sound model into an unsound one", () => {
   const stopper = path(start(), and("split"), task("x"), task("y"), end("stop", b.terminate()));
   const model = load(bpmn(stopper, path("split", task("a"), task("b"), "a")));

@@ -14,6 +14,23 @@ const pools = (flows, ...processes) => {
   return b.definitions(b.element("collaboration", "pools", drawn), ...processes);
 };
 const receive = (id) => b.catchEvent(id, b.message(id));
+const thirdReminder = (cycle) =>
+  bpmn(
+    path(start(), task("a"), end("stop", b.terminate())),
+    path(boundary("every", "a", cycle, b.nonInterrupting), task("third", { startQuantity: 3 })),
+  );
+const fourthOffer = (repetition) =>
+  bpmn(
+    path(start(), subProcess("each", repetition, b.throwEvent("offer", b.escalation())), end("stop", b.terminate())),
+    path(boundary("offered", "each", b.escalation(), b.nonInterrupting), task("fourth", { startQuantity: 4 })),
+  );
+/** Each time that it is triggered, it may throw the signal "go". */
+const approvals = (trigger) =>
+  b.eventSubProcess(
+    "review",
+    path(start("asked", trigger, b.nonInterrupting), xor("ok"), open, end("yes", b.signal("go"))),
+    path("ok", otherwise, end("no")),
+  );
 
 const CASES = {
   "blocks whose joins match their splits are sound": [
@@ -34,6 +51,31 @@ const CASES = {
       "two-tokens merge merge_end",
     ],
     [bpmn(path(start(), and("split"), task("a"), end()), path("split", task("b"), "end")), "sound"],
+  ],
+  "an inclusive join may fire early because of a way that is never taken": [
+    [
+      bpmn(
+        path(start(), and("all"), and("split"), task("a"), xor("merge"), or("join"), and("both"), end()),
+        path("split", task("b"), xor("never"), when("= false"), "merge"),
+        path("never", otherwise, "join"),
+        path("all", "both"),
+      ),
+      "unsound",
+      "deadlock both",
+      "two-tokens join join_both",
+    ],
+  ],
+  "a token that follows only after the first has moved on is no meeting": [
+    [
+      bpmn(
+        path(start(), and("split"), task("a"), and("join"), task("again"), "a"),
+        path("split", task("b"), "join"),
+        path(boundary("never", "b", b.escalation(), b.nonInterrupting), "again"),
+      ),
+      "unsound",
+      "deadlock join",
+      "dead-element never",
+    ],
   ],
   "a split with no default is a warning, and is assumed to take a flow": [
     [bpmn(block(xor, xor, open, open)), "sound", "no-default split"],
@@ -147,6 +189,58 @@ const CASES = {
       "sound",
     ],
   ],
+  "an element that only more repetitions would reach is not called dead": [
+    [thirdReminder(b.cycle("R3/PT1H")), "undecided"],
+    [thirdReminder(b.cycle("R/PT1H")), "undecided"],
+    [thirdReminder(b.cycle("R2/PT1H")), "unsound", "dead-element third"],
+    [fourthOffer(b.multiInstance({ collection: "= items" })), "undecided"],
+    [fourthOffer(b.loop({ condition: "= x", maximum: 9 })), "undecided"],
+    [fourthOffer(b.multiInstance({ cardinality: 3 })), "unsound", "dead-element fourth"],
+    [fourthOffer(b.multiInstance({ cardinality: 4 })), "sound"],
+  ],
+  "a dead element that no repetition would reach is dead beside a listener too": [
+    [
+      bpmn(
+        block(xor, xor, when("= false"), otherwise),
+        path(boundary("every", "b", b.cycle("R/PT1H"), b.nonInterrupting), task("remind"), end("e")),
+      ),
+      "unsound",
+      "dead-element a",
+    ],
+  ],
+  "a run is not stuck while a listener that may fire again could free it": [
+    [bpmn(path(start(), b.catchEvent("wait", b.signal("go")), end()), approvals(b.message("m"))), "sound"],
+    [
+      bpmn(
+        path(start(), b.race("poll"), b.catchEvent("wait", b.signal("go")), end()),
+        path("poll", b.catchEvent("tick", b.timer("PT1H")), "poll"),
+        approvals(b.message("m")),
+      ),
+      "sound",
+    ],
+    [
+      bpmn(path(start(), b.catchEvent("wait", b.signal("go")), end()), approvals(b.cycle("R4/PT1H"))),
+      "unsound",
+      "deadlock wait",
+    ],
+    [
+      bpmn(block(or, and, open, otherwise), approvals(b.cycle("R1000000/PT1H"))),
+      "unsound",
+      "deadlock join",
+      "dead-element join after end",
+    ],
+  ],
+  "a constant count is kept where another pool counts along": [
+    [4, "sound"],
+    [5, "unsound", "deadlock take", "dead-element taken"],
+  ].map(([passes, ...expected]) => [
+    pools(
+      [["give", "take"]],
+      b.process("giver", task("give", b.multiInstance({ cardinality: 4 }))),
+      b.process("taker", path(b.element("receiveTask", "take", b.loop({ maximum: passes })), end("taken"))),
+    ),
+    ...expected,
+  ]),
   "a complex gateway that has said no is not asked again when a token turns away": [
     [
       bpmn(

@@ -70,7 +70,7 @@ impl Footprint {
         for (_, _, graph, state) in world.states() {
             state.cancellations().for_each(|step| footprint.note(&world.atlas, graph, step));
         }
-        footprint.ends.extend(world.blockages().into_iter().map(|site| world.atlas.site_number(site) as u32));
+        footprint.ends.extend(world.blockages().into_iter().map(|(site, _)| world.atlas.site_number(site) as u32));
         let status = match () {
             () if world.waits().iter().any(|wait| wait.work.has_incident) => EndingStatus::Incident,
             () if !world.has_ended() => EndingStatus::Stuck,

@@ -3,14 +3,20 @@
 use super::pile_ups::Marking;
 use super::terrain::{Terrain, is_sideline};
 use crate::analysis::atlas::Site;
+use crate::analysis::wiring::Origin;
 use crate::analysis::world::{Wait, World};
+use crate::graph::Guard;
 use crate::interpreter::DiagnosticKind;
 
 /// Of one listener that does not interrupt, each time that it is armed.
-pub(super) const FIRINGS: u32 = 2;
+const FIRINGS: u32 = 2;
+/// Likewise where the run would otherwise be stuck. One with no count of its own comes back to a state that was seen.
+const FIRINGS_WHEN_STUCK: u32 = 10;
 /// Of a multi-instance activity whose count comes from data, and of one whose count is a constant.
 pub(super) const OPEN_MEMBERS: [u32; 3] = [1, 2, 0];
 pub(super) const FIXED_MEMBERS: u32 = 3;
+/// Likewise if it [talks](crate::analysis::atlas::Atlas::talks), since the other side may be counting.
+pub(super) const TALKING_MEMBERS: u32 = 100;
 /// Of a loop that has a maximum. One that has none comes back to a state that was seen.
 pub(super) const PASSES: u32 = 3;
 pub(super) const ACTIVE_IN_AD_HOC: usize = 2;
@@ -18,6 +24,24 @@ pub(super) const ACTIVE_IN_AD_HOC: usize = 2;
 const COPIES: usize = 3;
 /// Instances of a process that starts itself. Each multiplies the states, and two are enough to show how they meet.
 const SELF_STARTED: usize = 2;
+
+/// Whether `wait` is a listener that could fire again, but has fired often enough.
+pub(super) fn has_fired_enough(world: &World, wait: &Wait, is_stuck: bool) -> bool {
+    let most = if is_stuck { FIRINGS_WHEN_STUCK } else { FIRINGS };
+    wait.nature.repeats()
+        && wait.nature.origin() != Origin::Inside
+        && !(is_stuck && wait.nature.is_endless())
+        && world.state_around(wait).is_some_and(|state| state.firings(wait.work.token) >= most)
+}
+
+/// Whether the activity at `site` could have more members, passes or activities at once than are tried.
+pub(super) fn is_tried_in_part(world: &World, site: Site) -> bool {
+    let node = world.atlas.node(site);
+    let has_open_count = node.multi_instance().is_some_and(|settings| settings.members.is_none());
+    has_open_count && world.fixed_members(site).is_none_or(|count| count > TALKING_MEMBERS)
+        || node.standard_loop().is_some_and(|it| matches!(it.condition, Guard::Open) && it.maximum > Some(PASSES))
+        || world.atlas.inside(site).is_some_and(|body| world.atlas.graph(body).ad_hoc.is_some())
+}
 
 /// Whether the last move, made from a state with the tokens `before`, has gone past a bound.
 pub(super) fn is_exceeded(world: &World, terrain: &Terrain, before: &Marking, new_waits: &[Wait]) -> bool {

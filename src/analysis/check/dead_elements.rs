@@ -1,18 +1,19 @@
 //! Elements that no run has entered. Each is told once, with the first of those that lead to it.
 
+use super::bounds::is_tried_in_part;
 use super::loudness::is_for_undoing;
 use super::problem::{Problem, ProblemKind, quoted_ids};
-use super::terrain::Terrain;
+use super::terrain::{Terrain, is_sideline};
 use crate::analysis::atlas::{Atlas, Scope, Site};
 use crate::analysis::cast::Cast;
 use crate::analysis::world::World;
 use crate::collections::sort_by_number;
 use crate::graph::names::WAITING_FOR_START;
-use crate::graph::{Behavior, Cause, Graph, Guard, Join, Node, NodeId, Throw, Undo};
+use crate::graph::{Behavior, Cause, Direction, Graph, Guard, Join, Node, NodeId, Throw, Undo};
 use crate::instance::GraphId;
 use crate::model::ElementType;
 
-/// Adds the problems. If only data could tell whether some element runs, it says so instead.
+/// Adds the problems. If only data or more repetitions could tell whether some element runs, it says so instead.
 pub(super) fn report(world: &World, terrain: &Terrain, casts: &[Cast], problems: &mut Vec<Problem>) -> Option<String> {
     let (atlas, mut doubt) = (&world.atlas, None);
     let mut has_run = vec![false; atlas.scopes().count()];
@@ -32,19 +33,58 @@ pub(super) fn report(world: &World, terrain: &Terrain, casts: &[Cast], problems:
             .filter(is_judged)
             .for_each(|inner| has_run[inner.0 as usize] = true);
     }
-    for (graph, _) in atlas.scopes().filter(|(graph, _)| has_run[graph.0 as usize]) {
-        for sites in dead_regions(atlas, terrain, graph) {
-            if hangs_on_data(atlas, sites[0]) {
-                let subject = atlas.describe(sites[0]);
-                doubt = Some(format!(
-                    "{subject} may or may not run. That is up to data, or to a process that is not loaded."
-                ));
-            } else {
-                problems.push(problem_at(atlas, &sites));
-            }
+    let graphs = atlas.scopes().map(|(graph, _)| graph).filter(|graph| has_run[graph.0 as usize]);
+    let regions: Vec<_> = graphs.flat_map(|graph| dead_regions(atlas, terrain, graph)).collect();
+    // If that one ran after all, any of the others might follow.
+    if let Some(site) = first_that_counts(world, terrain, &regions.concat()) {
+        let subject = atlas.describe(site);
+        return Some(format!("{subject} may or may not run. That could take more repetitions than a check tries."));
+    }
+    for sites in regions {
+        if hangs_on_data(atlas, sites[0]) {
+            let subject = atlas.describe(sites[0]);
+            doubt =
+                Some(format!("{subject} may or may not run. That is up to data, or to a process that is not loaded."));
+        } else {
+            problems.push(problem_at(atlas, &sites));
         }
     }
     doubt
+}
+
+/// The first of the `dead` that more tokens, messages or signals than the [bounds](super::bounds) allow might reach.
+///
+/// One more token can go only where the first could, unless it completes what a join or a row of catches has gathered.
+fn first_that_counts(world: &World, terrain: &Terrain, dead: &[Site]) -> Option<Site> {
+    if dead.is_empty() {
+        return None;
+    }
+    let atlas = &world.atlas;
+    let is_entered = |site: Site| terrain.entered[atlas.site_number(site)];
+    let mut could_run_more = Vec::with_capacity(atlas.site_count);
+    for (graph, scope) in atlas.scopes() {
+        let sites = || scope.graph.nodes().map(|(node, _)| Site { graph, node });
+        let is_cut_short = |site: Site| terrain.cut_short[atlas.site_number(site)];
+        let listeners = sites().filter(|&site| is_cut_short(site) && is_sideline(atlas, site)).map(|site| site.node);
+        let is_fed = terrain.shape(graph).paths.walk(listeners.collect(), scope.graph.scope_node(), Direction::Forward);
+        could_run_more.extend(sites().map(|site| {
+            is_fed[site.node.index()] || is_cut_short(site) || is_entered(site) && is_tried_in_part(world, site)
+        }));
+    }
+    let is_talk_cut_short = (0..atlas.site_count)
+        .any(|number| could_run_more[number] && terrain.entered[number] && atlas.talks(atlas.site_at(number)));
+    dead.iter().copied().find(|&site| {
+        let (graph, node) = (atlas.graph(site.graph), atlas.node(site));
+        let mut sources = node.incoming.iter().map(|&flow| Site { node: graph.edge(flow).source, ..site });
+        let gathers = match node.join {
+            Join::Merge => sources.clone().any(|it| is_entered(it) && matches!(atlas.node(it).join, Join::Complex(_))),
+            Join::Parallel => sources.clone().all(is_entered),
+            _ => sources.clone().any(is_entered),
+        };
+        let awaits_talk =
+            !node.triggers.is_empty() && atlas.talks(site) || sources.any(|it| is_entered(it) && atlas.talks(it));
+        gathers && could_run_more[atlas.site_number(site)] || is_talk_cut_short && (gathers || awaits_talk)
+    })
 }
 
 fn dead_regions(atlas: &Atlas, terrain: &Terrain, graph: GraphId) -> Vec<Vec<Site>> {

@@ -19,22 +19,23 @@ use crate::simulation::EPOCH;
 const LONG_WAY: usize = 100;
 
 /// A state that only a listener could move.
-pub(super) struct Stall {
+pub(super) struct Standstill {
     id: StateId,
     blockages: Vec<Site>,
     hopeless_joins: Vec<Site>,
 }
 
-impl Stall {
+impl Standstill {
     pub fn of(world: &World, id: StateId) -> Self {
-        let hopeless = world.stalled_joins().filter(|(_, is_hopeless)| *is_hopeless);
-        let mut blockages = world.blockages();
+        let all = world.blockages();
+        let hopeless_joins = all.iter().filter(|(_, is_hopeless)| *is_hopeless).map(|&(site, _)| site).collect();
+        let mut blockages: Vec<_> = all.into_iter().map(|(site, _)| site).collect();
         if blockages.is_empty() {
             let scopes =
                 world.states().map(|(_, _, graph, _)| Site { graph, node: world.atlas.graph(graph).scope_node() });
             blockages.extend(scopes.last());
         }
-        Self { id, blockages, hopeless_joins: hopeless.map(|(site, _)| site).collect() }
+        Self { id, blockages, hopeless_joins }
     }
 }
 
@@ -46,24 +47,23 @@ struct Report {
 }
 
 pub(super) fn report(search: &mut Search) -> Result<Vec<Problem>, Error> {
-    if search.stalls.is_empty() && !search.space.may_have_cycles() {
+    if search.standstills.is_empty() && !search.space.may_have_cycles() {
         return Ok(Vec::new());
     }
     let paths = search.space.paths(|_| true);
     let can_finish = finishers(&search.space, &paths);
     let (rescued, doomed): (Vec<_>, Vec<_>) =
-        std::mem::take(&mut search.stalls).into_iter().partition(|stall| can_finish[stall.id as usize]);
+        std::mem::take(&mut search.standstills).into_iter().partition(|it| can_finish[it.id as usize]);
     let mut report = Report::default();
-    for Stall { id, blockages, .. } in doomed {
+    for Standstill { id, blockages, .. } in doomed {
         report.standstill(search, ProblemKind::Deadlock, id, blockages)?;
     }
     if can_finish.contains(&false) {
         report.loops(search, ProblemKind::EndlessLoop, &paths)?;
     }
-    let undisturbed =
-        search.space.edges.iter().any(|it| it.is_takeover).then(|| search.space.paths(|it| !it.is_takeover));
+    let undisturbed = search.space.undisturbed_paths();
     let finishes_undisturbed = undisturbed.as_ref().map_or(can_finish, |paths| finishers(&search.space, paths));
-    for Stall { id, blockages, hopeless_joins } in rescued {
+    for Standstill { id, blockages, hopeless_joins } in rescued {
         let sites = if finishes_undisturbed[id as usize] { hopeless_joins } else { blockages };
         report.standstill(search, ProblemKind::StuckWait, id, sites)?;
     }

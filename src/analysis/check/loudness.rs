@@ -4,13 +4,14 @@
 //! - A start quantity depends on who comes when. A complex gateway and an ad-hoc subprocess look at their whole scope.
 //! - What follows a join or the end of a scope happens in the step of the last token to get there. Moving one token
 //!   early changes which that is, and so matters if the last one could also do something else in the same step.
-//! - Reduction assumes that no two tokens meet on a cycle or at an inclusive join. Where they do, the whole scope is loud.
+//! - Reduction assumes that no two tokens meet on a cycle or at an inclusive join. Where they do, or where the
+//!   drawing alone says that they could before such a join, the whole scope is loud.
 
 use super::terrain::Shape;
 use crate::analysis::atlas::{Atlas, Site};
 use crate::analysis::wiring::Origin;
 use crate::analysis::world::{Happening, Wait, World};
-use crate::graph::{Behavior, BindingId, Cause, Join, Node, NodeId, Throw, Undo};
+use crate::graph::{Behavior, BindingId, Cause, Direction, Graph, Join, Node, NodeId, Throw, Undo};
 use crate::instance::GraphId;
 use crate::interpreter::DiagnosticKind;
 
@@ -40,9 +41,10 @@ impl Loudness {
             loud_joins: vec![false; atlas.site_count],
             scopes: vec![Character::default(); shapes.len()],
         };
-        for (id, scope) in atlas.scopes() {
+        for ((id, scope), shape) in atlas.scopes().zip(shapes) {
             let has_gate = scope.graph.nodes().any(|(_, node)| matches!(node.join, Join::Complex(_)));
-            loudness.scopes[id.0 as usize].is_loud = has_gate || scope.graph.ad_hoc.is_some();
+            loudness.scopes[id.0 as usize].is_loud =
+                has_gate || scope.graph.ad_hoc.is_some() || shares_a_way_in(&scope.graph, shape);
             for (position, binding) in (0..).zip(scope.graph.bindings()) {
                 let takes = atlas.nature(atlas.work_number(id, BindingId(position))).origin() != Origin::Outside;
                 if takes || atlas.wiring.is_heard(binding) {
@@ -189,6 +191,19 @@ impl OneStep<'_> {
         }
         false
     }
+}
+
+/// Whether branches that run side by side merge before an inclusive join. A token that could still take a flow which
+/// another has filled does not hold the join back, even if it never does take it, so who comes first matters.
+fn shares_a_way_in(graph: &Graph, shape: &Shape) -> bool {
+    let joins: Vec<_> = graph.nodes().filter(|(_, it)| matches!(it.join, Join::Inclusive)).map(|(id, _)| id).collect();
+    if joins.is_empty() {
+        return false;
+    }
+    let is_before_one = shape.paths.walk(joins, graph.scope_node(), Direction::Back);
+    shape.forks_and_merges().into_iter().any(|(fork, merge)| {
+        is_before_one[merge.index()] && splits(graph.node(fork)) && matches!(graph.node(merge).join, Join::Merge)
+    })
 }
 
 /// Whether a token always waits here, so that what comes before and what comes after happen in different steps.

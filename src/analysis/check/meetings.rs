@@ -4,6 +4,7 @@
 //! which owes nothing to the first, could take it too. The graph says whether that may be so, and a search then looks
 //! for the run.
 
+use super::bounds::has_fired_enough;
 use super::loudness::splits;
 use super::moves::{Move, Replies};
 use super::problem::{Problem, ProblemKind};
@@ -17,7 +18,7 @@ use crate::analysis::world::{Happening, Wait, World};
 use crate::collections::sort_by_number;
 use crate::graph::{Direction, FlowId, Graph, Join, NodeId};
 use crate::instance::{GraphId, WorkId};
-use crate::interpreter::{Grain, Position};
+use crate::interpreter::{DiagnosticKind, Grain, Position};
 
 /// The suspicions kept for each flow, and the moves tried for each.
 const SUSPICIONS: u8 = 4;
@@ -161,13 +162,15 @@ impl Passage<'_> {
         self.later_flows().any(|flow| flow == self.flow)
     }
 
+    fn tokens(&self) -> impl Iterator<Item = Position> {
+        let Happening { run, scope, .. } = self.world.happenings[self.position];
+        self.world.instance(run).and_then(|it| it.state_of(scope)).into_iter().flat_map(|it| it.positions())
+    }
+
     /// The tokens of the scope that do not descend from this one, and that are not already past the flow.
     fn bystanders(&self) -> Vec<Position> {
-        let Happening { run, scope, .. } = self.world.happenings[self.position];
-        let tokens =
-            self.world.instance(run).and_then(|it| it.state_of(scope)).into_iter().flat_map(|it| it.positions());
         let mut tokens: Vec<_> =
-            tokens.filter(|it| self.shape.rank(it.node) <= self.shape.rank(self.source())).collect();
+            self.tokens().filter(|it| self.shape.rank(it.node) <= self.shape.rank(self.source())).collect();
         if !tokens.is_empty() && self.shape.is_on_a_cycle(self.source()) {
             let mut own = vec![self.flow];
             let leads_to = |own: &[FlowId], node: NodeId| {
@@ -235,6 +238,58 @@ impl Passage<'_> {
     }
 }
 
+/// What may move while the token of a passage stands still.
+struct Leeway {
+    passage: Happening,
+    /// By node: whether a path leads from it to the flow, and whether one leads from the flow to it.
+    is_before: Vec<bool>,
+    is_after: Vec<bool>,
+    /// The work that is no bystander's, and the joins where the token itself may be waiting.
+    frozen: Vec<WorkId>,
+    own_joins: Vec<NodeId>,
+}
+
+impl Leeway {
+    fn of(passage: &Passage) -> Self {
+        let Passage { world, graph, shape, flow, position } = *passage;
+        let (first, bystanders) = (world.happenings[position], passage.bystanders());
+        let is_before = shape.upstream(passage.source());
+        let is_at_bystander = |node: NodeId| {
+            let mut hosts = std::iter::once(&node).chain(&shape.paths.predecessors[node.index()]);
+            hosts.any(|host| bystanders.iter().any(|token| token.node == *host))
+        };
+        let holders = world.waits().into_iter().filter_map(|wait| holder(world, &wait, &first));
+        let is_own = |it: &Position| it.queued_on.is_some() && is_before[it.node.index()] && !bystanders.contains(it);
+        Self {
+            passage: first,
+            frozen: holders.filter(|(_, node)| !is_at_bystander(*node)).map(|(work, _)| work).collect(),
+            own_joins: passage.tokens().filter(is_own).map(|token| token.node).collect(),
+            is_after: shape.downstream(graph.edge(flow).target),
+            is_before,
+        }
+    }
+
+    /// What lies off the way may move too if it talks, since a bystander may be waiting for what it sends.
+    fn lets_move(&self, world: &World, wait: &Wait) -> bool {
+        let is_free = |(work, node): (WorkId, NodeId)| {
+            self.is_before[node.index()] && !self.frozen.contains(&work)
+                || !self.is_after[node.index()] && world.atlas.talks(Site { graph: self.passage.graph, node })
+        };
+        holder(world, wait, &self.passage).is_none_or(is_free) && !has_fired_enough(world, wait, false)
+    }
+
+    /// Whether the last move took the flow again, or else let a join take the token away. `None` if it did neither.
+    fn is_followed(&self, world: &World) -> Option<bool> {
+        let in_scope =
+            world.happenings.iter().filter(|it| (it.run, it.scope) == (self.passage.run, self.passage.scope));
+        in_scope.map(|it| it.step).find_map(|step| {
+            let is_taken_away =
+                step.kind == DiagnosticKind::Dequeued && step.node().is_some_and(|node| self.own_joins.contains(&node));
+            (step == self.passage.step || is_taken_away).then_some(!is_taken_away)
+        })
+    }
+}
+
 /// Moves by which a second token takes the flow of the happening at `position`, while the first one stands still.
 fn second_passage(world: &mut World, shape: &Shape, position: usize) -> Result<Option<Vec<Move>>, Error> {
     let first = world.happenings[position];
@@ -243,30 +298,22 @@ fn second_passage(world: &mut World, shape: &Shape, position: usize) -> Result<O
     if passage.is_repeated() {
         return Ok(Some(Vec::new()));
     }
-    let (bystanders, leads_here) = (passage.bystanders(), shape.upstream(passage.source()));
-    let is_at_bystander = |node: NodeId| {
-        let mut hosts = std::iter::once(&node).chain(&shape.paths.predecessors[node.index()]);
-        hosts.any(|host| bystanders.iter().any(|token| token.node == *host))
-    };
-    let stand: Vec<_> = world.waits().iter().filter_map(|wait| holder(world, wait, &first)).collect();
-    let frozen: Vec<_> = stand.iter().filter(|(_, node)| !is_at_bystander(*node)).map(|&(work, _)| work).collect();
+    let leeway = Leeway::of(&passage);
     let (mut seen, mut pending, mut moves) = (Vec::new(), vec![(world.leave(), Vec::new())], 0);
     while let Some((moment, way)) = pending.pop().filter(|_| moves < MOVES) {
         world.resume(moment.clone());
         let waits = world.waits();
-        let may_move = |wait: &Wait| {
-            holder(world, wait, &first).is_none_or(|(work, node)| leads_here[node.index()] && !frozen.contains(&work))
-        };
-        let movers = (0..waits.len()).filter(|&it| may_move(&waits[it]));
+        let movers = (0..waits.len()).filter(|&it| leeway.lets_move(world, &waits[it]));
         for (mover, replies) in movers.map(|it| (it, Replies::to(world, &waits[it]))).collect::<Vec<_>>() {
             for number in 0..replies.len().min(MOVES) {
                 moves += 1;
                 world.resume(moment.clone());
                 world.reply(&waits[mover], &replies.get(world.atlas.graph(waits[mover].work.graph), number))?;
                 let way = [&way[..], &[Move::of(&waits, mover, number)]].concat();
-                if world.happenings.iter().any(|it| (it.run, it.scope, it.step) == (first.run, first.scope, first.step))
-                {
-                    return Ok(Some(way));
+                match leeway.is_followed(world) {
+                    Some(true) => return Ok(Some(way)),
+                    Some(false) => continue,
+                    None => {}
                 }
                 let key = world.key(Grain::Coarse, &[]);
                 let is_alive = world.instance(first.run).and_then(|it| it.state_of(first.scope)).is_some();

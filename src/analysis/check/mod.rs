@@ -62,7 +62,7 @@ pub struct CheckResult {
     /// Errors first.
     #[tsify(type = "ProblemData[]")]
     pub problems: Vec<Problem>,
-    /// Why not every run was seen, if so. An unsound model may then have further problems.
+    /// What the check could not settle, if anything. An unsound model may then have further problems.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
 }

@@ -1,6 +1,6 @@
 //! The replies that a check tries for each piece of work, in a fixed order.
 
-use super::bounds::{ACTIVE_IN_AD_HOC, FIRINGS, FIXED_MEMBERS, OPEN_MEMBERS, PASSES};
+use super::bounds::{ACTIVE_IN_AD_HOC, FIXED_MEMBERS, OPEN_MEMBERS, PASSES, TALKING_MEMBERS};
 use crate::analysis::atlas::Nature;
 use crate::analysis::prompt::{Branches, Prompt, Subsets, choice_of, completions, word};
 use crate::analysis::wiring::Origin;
@@ -46,7 +46,7 @@ impl Replies {
         let (graph, node) = (world.atlas.graph(wait.work.graph), wait.work.node);
         Self::Listed(match world.prompt(wait) {
             None => Vec::new(),
-            Some(Prompt::Event) => Vec::from_iter(may_occur(world, wait).then_some(Reply::Trigger)),
+            Some(Prompt::Event) => Vec::from_iter((wait.nature.origin() != Origin::Inside).then_some(Reply::Trigger)),
             Some(Prompt::Task(errors)) => {
                 let errors = errors.into_iter().map(|error| Reply::Error(error.code));
                 completions(graph, node).into_iter().map(|(_, reply)| reply).chain(errors).collect()
@@ -69,7 +69,9 @@ impl Replies {
     pub fn get(&self, graph: &Graph, position: usize) -> Reply {
         match self {
             Self::Listed(replies) => replies[position].clone(),
-            Self::Subsets(subsets) => subsets.reply(graph, |flow| (position + first_subset(subsets)) >> flow & 1 == 1),
+            Self::Subsets(subsets) => {
+                subsets.reply(graph, |flow| (position + first_subset(subsets)).unbounded_shr(flow as u32) & 1 == 1)
+            }
         }
     }
 }
@@ -78,17 +80,13 @@ fn first_subset(subsets: &Subsets) -> usize {
     usize::from(subsets.otherwise.is_none())
 }
 
-fn may_occur(world: &World, wait: &Wait) -> bool {
-    wait.nature.origin() != Origin::Inside
-        && world.state_around(wait).is_some_and(|state| state.firings(wait.work.token) < FIRINGS)
-}
-
 fn answers(world: &World, wait: &Wait, asked: Asked) -> Vec<Reply> {
     let node = world.atlas.node(wait.site());
     match asked {
         Asked::Members => {
             let most = node.group().map_or(u32::MAX, |group| group.policy.max_items);
-            let fixed = world.fixed_members(wait.site()).map(|count| vec![count.min(FIXED_MEMBERS)]);
+            let kept = if world.atlas.talks(wait.site()) { TALKING_MEMBERS } else { FIXED_MEMBERS };
+            let fixed = world.fixed_members(wait.site()).map(|count| vec![count.min(kept)]);
             let counts = fixed.unwrap_or_else(|| OPEN_MEMBERS.into_iter().filter(|&count| count <= most).collect());
             counts.iter().map(|count| word(&count.to_string())).collect()
         }
@@ -96,7 +94,7 @@ fn answers(world: &World, wait: &Wait, asked: Asked) -> Vec<Reply> {
             vec![word(DONE)]
         }
         Asked::Gate { is_last: true } => vec![word(YES)],
-        Asked::Activation { .. } if busy_in(world, wait) >= ACTIVE_IN_AD_HOC => Vec::new(),
+        Asked::Offer { .. } if busy_in(world, wait) >= ACTIVE_IN_AD_HOC => Vec::new(),
         _ => {
             let options = world.instance(wait.run).map_or(&[][..], |instance| instance.options_of(wait.work.id));
             options.iter().map(|option| word(&option.id)).collect()

@@ -104,7 +104,9 @@ fn grows_on(search: &mut Search, round: &[Move]) -> Result<bool, Halt> {
     for _ in 0..ROUNDS {
         for step in round {
             search.spend(before.0.len())?;
-            let Some((wait, reply)) = step.resolve(search.world) else { return Ok(false) };
+            let next =
+                step.resolve(search.world).filter(|(wait, _)| !bounds::has_fired_enough(search.world, wait, false));
+            let Some((wait, reply)) = next else { return Ok(false) };
             let (marking, last_work) = (Marking::of(search.world), search.world.last_work());
             search.world.reply(&wait, &reply)?;
             if bounds::is_exceeded(search.world, search.terrain, &marking, &search.world.waits_after(last_work)) {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::dead_ends::Stall;
+use super::dead_ends::Standstill;
 use super::meetings::Meetings;
 use super::moves::{Move, Replies};
 use super::pile_ups::{self, Marking};
@@ -24,6 +24,8 @@ use crate::simulation::Moment;
 
 /// The tokens that may be copied for each state allowed. Without it, wide states with many moves would take minutes.
 const EFFORT_PER_STATE: usize = 100;
+/// To start instances takes about this many times as long as to copy them.
+const EFFORT_OF_STARTING: usize = 5;
 
 /// What all the searches of one check draw on.
 pub(super) struct Limits {
@@ -55,11 +57,20 @@ pub(super) struct Search<'a> {
     pub cast: &'a Cast,
     pub space: Space,
     pub meetings: Meetings,
-    pub stalls: Vec<Stall>,
+    pub standstills: Vec<Standstill>,
     /// The splits that lack a default flow, with the first state in which each is asked.
     pub bare_splits: Vec<(Site, StateId)>,
     limits: &'a mut Limits,
     queue: VecDeque<(StateId, Moment)>,
+}
+
+/// Which moves of a state are tried.
+#[derive(Clone, Copy, PartialEq)]
+enum Breadth {
+    Reduced,
+    Full,
+    /// The run seems stuck, so listeners that have fired often enough fire again too.
+    LastResort,
 }
 
 /// A state whose moves are being tried.
@@ -99,8 +110,8 @@ impl<'a> Search<'a> {
         loop {
             limits.states_seen = states_before;
             let (space, meetings) = (Space::new(), Meetings::new(&world.atlas));
-            let (stalls, bare_splits, queue) = Default::default();
-            let mut search = Search { world, terrain, cast, space, meetings, stalls, bare_splits, limits, queue };
+            let (standstills, bare_splits, queue) = Default::default();
+            let mut search = Search { world, terrain, cast, space, meetings, standstills, bare_splits, limits, queue };
             let (mut problems, reason) = match search.explore() {
                 Ok(()) => (Vec::new(), None),
                 Err(Halt::Misled) => continue,
@@ -112,7 +123,7 @@ impl<'a> Search<'a> {
                 ),
             };
             if reason.is_some() {
-                search.space.reopen_neglectful_states();
+                search.space.reopen_unsettled_states();
             }
             problems.extend(dead_ends::report(&mut search)?);
             problems.extend(search.report_meetings()?);
@@ -140,6 +151,7 @@ impl<'a> Search<'a> {
     fn explore(&mut self) -> Result<(), Halt> {
         for opening in 0..self.cast.openings() {
             self.world.open(self.cast.opening(opening))?;
+            self.spend(self.world.size() * EFFORT_OF_STARTING)?;
             let arrival =
                 self.arrive(BEFORE, Move { reply: opening as u32, ..Move::default() }, &self.world.waits())?;
             self.admit(BEFORE, arrival, false)?;
@@ -147,22 +159,26 @@ impl<'a> Search<'a> {
         loop {
             while let Some((id, moment)) = self.queue.pop_front() {
                 self.world.resume(moment);
-                self.expand(id, self.limits.reduce)?;
+                self.expand(id, if self.limits.reduce { Breadth::Reduced } else { Breadth::Full })?;
             }
-            let neglectful = self.space.neglectful_states();
-            if neglectful.is_empty() {
+            let (unsettled, breadth) = match self.space.neglectful_states() {
+                neglectful if neglectful.is_empty() => (self.space.hushed_states(), Breadth::LastResort),
+                neglectful => (neglectful, Breadth::Full),
+            };
+            if unsettled.is_empty() {
                 return Ok(());
             }
             self.spend(self.space.edges.len())?;
-            for id in neglectful {
+            for id in unsettled {
+                self.spend(self.space.ancestry(id).count())?;
                 self.witness(id)?;
-                self.expand(id, false)?;
+                self.expand(id, breadth)?;
             }
         }
     }
 
     /// Tries the moves of the state that the world is in.
-    fn expand(&mut self, id: StateId, reduce: bool) -> Result<(), Halt> {
+    fn expand(&mut self, id: StateId, breadth: Breadth) -> Result<(), Halt> {
         let waits = self.world.waits();
         let can_move_on = waits.iter().any(|wait| wait.nature.is_way_on() && !wait.work.has_incident);
         let fate = match () {
@@ -170,24 +186,40 @@ impl<'a> Search<'a> {
             () if can_move_on => Fate::Expanded,
             () => Fate::Stalled,
         };
-        if fate == Fate::Stalled {
-            self.stalls.push(Stall::of(self.world, id));
+        if fate == Fate::Stalled && breadth != Breadth::LastResort {
+            self.standstills.push(Standstill::of(self.world, id));
         }
         waits.iter().for_each(|wait| self.note_bare_split(id, wait));
-        let replies = waits.iter().map(|wait| Replies::to(self.world, wait)).collect();
+        let (replies, is_hushed) = self.replies_to(&waits, breadth);
         let (size, last_work) = (self.world.size(), self.world.last_work());
         let mut visit = Visit { id, waits, replies, size, last_work, moment: self.world.leave() };
-        let choice = choose(self, &mut visit, reduce)?;
+        let choice = choose(self, &mut visit, breadth == Breadth::Reduced)?;
         let is_blocked = can_move_on && !choice.moves_on;
         for (arrival, is_drastic) in choice.arrivals {
             self.admit(id, arrival, is_drastic)?;
         }
-        self.space.states[id as usize].fate = match () {
+        let seen = &mut self.space.states[id as usize];
+        seen.is_hushed = is_hushed;
+        seen.fate = match () {
             () if is_blocked => Fate::Open,
             () if choice.is_partial => Fate::Reduced,
             () => fate,
         };
         Ok(())
+    }
+
+    /// The replies to try for each wait, and whether a last resort would have more.
+    fn replies_to(&mut self, waits: &[Wait], breadth: Breadth) -> (Vec<Replies>, bool) {
+        let mut is_hushed = false;
+        let replies = |wait: &Wait| {
+            if !bounds::has_fired_enough(self.world, wait, breadth == Breadth::LastResort) {
+                return Replies::to(self.world, wait);
+            }
+            is_hushed |= !bounds::has_fired_enough(self.world, wait, true);
+            self.terrain.cut_short[self.world.atlas.site_number(wait.site())] = true;
+            Replies::Listed(Vec::new())
+        };
+        (waits.iter().map(replies).collect(), is_hushed)
     }
 
     /// Makes every move of one wait. One that goes past a bound gives no trial.
@@ -197,14 +229,17 @@ impl<'a> Search<'a> {
         if count > self.limits.max_states as usize {
             return Err(Halt::OutOfBudget);
         }
-
         let mut trials = Vec::with_capacity(count);
         for number in 0..count {
             let is_last = visit.waits.len() == 1 && number + 1 == count;
             self.world.resume(if is_last { std::mem::take(&mut visit.moment) } else { visit.moment.clone() });
             self.world.reply(&wait, &visit.replies[position].get(self.world.atlas.graph(wait.work.graph), number))?;
             let new_waits = self.world.waits_after(visit.last_work);
-            if !bounds::is_exceeded(self.world, self.terrain, &self.space.get(visit.id).marking, &new_waits) {
+            if bounds::is_exceeded(self.world, self.terrain, &self.space.get(visit.id).marking, &new_waits) {
+                for site in self.world.sites_of(DiagnosticKind::Entered).chain([wait.site()]) {
+                    self.terrain.cut_short[self.world.atlas.site_number(site)] = true;
+                }
+            } else {
                 let effect = Effect::of(self.world, &self.terrain.loudness, &visit.waits, position, &new_waits);
                 let arrival = self.arrive(visit.id, Move::of(&visit.waits, position, number), &new_waits)?;
                 trials.push(Trial { arrival, effect });
@@ -239,7 +274,7 @@ impl<'a> Search<'a> {
             (Some(known), _) => known,
             (None, Some((moment, marking))) if self.limits.states_seen < self.limits.max_states => {
                 self.limits.states_seen += 1;
-                let id = self.space.add(key, Seen { parent: from, via, marking, fate: Fate::Open });
+                let id = self.space.add(key, Seen::new(from, via, marking));
                 pile_ups::check_for_growth(self, id, &moment)?;
                 self.queue.push_back((id, moment));
                 id

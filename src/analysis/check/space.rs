@@ -25,6 +25,8 @@ pub(super) struct Seen {
     pub via: Move,
     pub marking: Marking,
     pub fate: Fate,
+    /// A listener was kept from firing again, and would be let if the run were stuck.
+    pub is_hushed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,9 +52,15 @@ pub(super) struct Edge {
     pub is_takeover: bool,
 }
 
+impl Seen {
+    pub fn new(parent: StateId, via: Move, marking: Marking) -> Self {
+        Self { parent, via, marking, fate: Fate::Open, is_hushed: false }
+    }
+}
+
 impl Space {
     pub fn new() -> Self {
-        let before = Seen { parent: BEFORE, via: Move::default(), marking: Marking::default(), fate: Fate::Open };
+        let before = Seen::new(BEFORE, Move::default(), Marking::default());
         Self { states: vec![before], edges: Vec::new(), by_key: HashMap::new() }
     }
 
@@ -102,11 +110,28 @@ impl Space {
         traps.iter().filter(|trap| trap.iter().copied().all(is_reduced)).map(|trap| trap[0]).collect()
     }
 
-    /// For a search that stops early. What such a loop has put off might have ended it.
-    pub fn reopen_neglectful_states(&mut self) {
-        for id in self.neglectful_states() {
+    /// The states in which a run seems stuck for good, but has a listener that could fire again.
+    pub fn hushed_states(&self) -> Vec<StateId> {
+        if !self.states.iter().any(|state| state.is_hushed) {
+            return Vec::new();
+        }
+        let mut is_trapped = vec![false; self.states.len()];
+        for paths in std::iter::once(self.paths(|_| true)).chain(self.undisturbed_paths()) {
+            traps(&paths).into_iter().flatten().for_each(|id| is_trapped[id as usize] = true);
+        }
+        self.ids().filter(|&id| is_trapped[id as usize] && self.get(id).is_hushed).collect()
+    }
+
+    /// For a search that stops early. What a loop has put off, or one more firing, might have ended the run.
+    pub fn reopen_unsettled_states(&mut self) {
+        for id in [self.neglectful_states(), self.hushed_states()].concat() {
             self.states[id as usize].fate = Fate::Open;
         }
+    }
+
+    /// Without the moves in which an event subprocess interrupts its scope, if there are any.
+    pub fn undisturbed_paths(&self) -> Option<Paths<u64>> {
+        self.edges.iter().any(|edge| edge.is_takeover).then(|| self.paths(|edge| !edge.is_takeover))
     }
 
     pub fn paths(&self, counts: impl Fn(&Edge) -> bool) -> Paths<u64> {

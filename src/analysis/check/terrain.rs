@@ -10,6 +10,8 @@ pub(super) struct Terrain {
     pub loudness: Loudness,
     /// By site: whether some run has entered it.
     pub entered: Vec<bool>,
+    /// By site: whether a bound has kept it from running once more.
+    pub cut_short: Vec<bool>,
 }
 
 pub(super) struct Shape {
@@ -22,7 +24,8 @@ pub(super) struct Shape {
 impl Terrain {
     pub fn new(atlas: &Atlas) -> Self {
         let shapes: Vec<_> = atlas.scopes().map(|(_, scope)| Shape::new(&scope.graph)).collect();
-        Self { loudness: Loudness::new(atlas, &shapes), shapes, entered: vec![false; atlas.site_count] }
+        let (entered, cut_short) = (vec![false; atlas.site_count], vec![false; atlas.site_count]);
+        Self { loudness: Loudness::new(atlas, &shapes), shapes, entered, cut_short }
     }
 
     pub fn shape(&self, graph: GraphId) -> &Shape {
@@ -51,6 +54,29 @@ impl Shape {
 
     pub fn upstream(&self, node: NodeId) -> Vec<bool> {
         self.paths.walk(vec![node], self.barrier, Direction::Back)
+    }
+
+    /// Where ways that have parted meet again: each such node, after the last node that all those ways pass.
+    pub fn forks_and_merges(&self) -> Vec<(NodeId, NodeId)> {
+        // Immediate dominators, without the flows that close a cycle. Places count from 1, under one common root.
+        let order = self.paths.reverse_postorder();
+        let (mut places, mut dominators) = (vec![0; order.len()], vec![0]);
+        let mut pairs = Vec::new();
+        for &node in &order {
+            let earlier =
+                self.paths.predecessors[node.index()].iter().map(|it| places[it.index()]).filter(|&it| it > 0);
+            let common = earlier.clone().reduce(|mut one, mut other| {
+                while one != other {
+                    (one, other) = (one.min(other), dominators[one.max(other)]);
+                }
+                one
+            });
+            let dominator = common.unwrap_or_default();
+            pairs.extend((dominator > 0 && earlier.count() > 1).then(|| (order[dominator - 1], node)));
+            places[node.index()] = dominators.len();
+            dominators.push(dominator);
+        }
+        pairs
     }
 
     /// Whether each node can be reached without any listener that leaves its activity running.
