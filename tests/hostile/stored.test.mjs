@@ -1,4 +1,4 @@
-// Stored data is changed under a checksum that is right. `tests/port/state.test.mjs` does the same to the port's states.
+// Stored data is changed under a checksum that is right. `states.test.mjs` does the same to the port's states.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
