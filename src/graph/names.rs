@@ -7,6 +7,30 @@ pub const ACTIVATION_COUNT: &str = "activationCount";
 pub const WAITING_FOR_START: &str = "waitingForStart";
 /// In the condition of a standard loop: the passes so far.
 pub const LOOP_COUNTER: &str = "loopCounter";
+/// In a member of a multi-instance activity: its position, from 0.
+pub const LOOP_INDEX: &str = "loopIndex";
+
+/// In the completion condition of a multi-instance activity: a count of its members.
+#[derive(Clone, Copy)]
+pub enum Counter {
+    All,
+    Completed,
+    Active,
+    Terminated,
+}
+
+impl Counter {
+    /// The counter that has this name in BPMN or in Camunda 7.
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match name.strip_prefix("numberOf").or_else(|| name.strip_prefix("nrOf"))? {
+            "Instances" => Self::All,
+            "CompletedInstances" => Self::Completed,
+            "ActiveInstances" => Self::Active,
+            "TerminatedInstances" => Self::Terminated,
+            _ => return None,
+        })
+    }
+}
 
 /// What every name that is not one of the process's start variables begins with. By itself, it is all of those.
 pub const INPUT: &str = "$";

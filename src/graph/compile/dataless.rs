@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{Compiler, Site};
 use crate::expr::Expression;
-use crate::graph::names::{ACTIVATION_COUNT, BRANCH, LOOP_COUNTER, WAITING_FOR_START};
+use crate::graph::names::{ACTIVATION_COUNT, BRANCH, Counter, LOOP_COUNTER, WAITING_FOR_START};
 use crate::graph::{
     AdHoc, Behavior, Binding, Graph, Guard, Join, Members, MessageName, Node, Repetition, Template, Terms, Throw, Work,
 };
@@ -80,10 +80,7 @@ fn open_repetition(repetition: &mut Repetition) {
             }
         }
         Repetition::MultiInstance(settings) => {
-            let is_counter = |name: &str| {
-                let counted = name.strip_prefix("numberOf").or_else(|| name.strip_prefix("nrOf"));
-                counted.is_some_and(|it| ["Instances", "CompletedInstances", "ActiveInstances"].contains(&it))
-            };
+            let is_counter = |name: &str| Counter::named(name).is_some();
             settings.members.take_if(|members| !matches!(members, Members::Branches(_)));
             settings.completion.iter_mut().for_each(|condition| open_condition(condition, is_counter));
             settings.output = None;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Compiler, Site};
 use crate::expr::Expression;
+use crate::graph::names::LOOP_INDEX;
 use crate::graph::{Capability, Guard, Members, MultiInstance, Output, Repetition, StandardLoop, Work};
 use crate::model;
 
@@ -51,16 +52,16 @@ impl Compiler<'_> {
         if settings
             .item_variable
             .as_deref()
-            .is_some_and(|item| item == "loopIndex" || settings.index_variable.as_deref() == Some(item))
+            .is_some_and(|item| item == LOOP_INDEX || settings.index_variable.as_deref() == Some(item))
         {
             self.report.error(site.subject(), "invalid-loop", "gives its item the name of its loopIndex");
         }
-        let other_index = settings.index_variable.as_deref().filter(|&name| name != "loopIndex");
+        let other_index = settings.index_variable.as_deref().filter(|&name| name != LOOP_INDEX);
         MultiInstance {
             sequential: settings.sequential,
             members: self.members(site, settings),
             item_variable: settings.item_variable.as_deref().unwrap_or("item").into(),
-            index_variables: ["loopIndex"].into_iter().chain(other_index).map(Into::into).collect(),
+            index_variables: [LOOP_INDEX].into_iter().chain(other_index).map(Into::into).collect(),
             ordinal_variable: settings.ordinal_variable.as_deref().map(Into::into),
             count_variable: settings.count_variable.as_deref().map(Into::into),
             completion: self.own_formula(site.node, "a completion condition", settings.completion_condition.as_ref()),

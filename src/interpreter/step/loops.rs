@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::{At, Attempt, Overlay, Step};
 use crate::expr::{Budget, Expression};
-use crate::graph::names::{LOOP_COUNTER, RETURN};
+use crate::graph::names::{Counter, LOOP_COUNTER, RETURN};
 use crate::graph::{Guard, Members, MultiInstance, StandardLoop};
 use crate::interpreter::state::{Leaving, Loop, Next, Purpose, Role};
 use crate::interpreter::{DiagnosticKind, Fault, FaultCode, Handle, Input, Iteration, Reason, SchedulingCause};
@@ -244,12 +244,11 @@ impl Step<'_> {
 /// A counter under BPMN's name or Camunda 7's, as it stands once the iteration being judged is counted.
 fn counter(progress: &Loop, name: &str) -> Option<Value> {
     let completed = progress.completed.saturating_add(1);
-    let count = match name.strip_prefix("numberOf").or_else(|| name.strip_prefix("nrOf"))? {
-        "Instances" => progress.total,
-        "CompletedInstances" => completed,
-        "ActiveInstances" => progress.started.saturating_sub(completed),
-        "TerminatedInstances" => 0,
-        _ => return None,
+    let count = match Counter::named(name)? {
+        Counter::All => progress.total,
+        Counter::Completed => completed,
+        Counter::Active => progress.started.saturating_sub(completed),
+        Counter::Terminated => 0,
     };
     Some(count.into())
 }
