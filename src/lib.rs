@@ -38,6 +38,7 @@
 
 mod collections;
 mod error;
+mod headroom;
 pub mod limits;
 
 pub mod value;

@@ -6,6 +6,10 @@ pub const FILE_BYTES: usize = 64 * 1024 * 1024;
 pub const FILE_ELEMENTS: usize = 200_000;
 /// Subprocesses inside one another in one file.
 pub const FILE_DEPTH: usize = 256;
+/// Event definitions on one flow node.
+pub const ELEMENT_EVENTS: usize = 256;
+/// What the expressions and findings of one file are reckoned to take once it is compiled, in bytes of memory.
+pub const COMPILED_BYTES: usize = 512 * 1024 * 1024;
 /// The nesting of an expression, and of a variable's value.
 pub const VALUE_DEPTH: usize = 100;
 /// The variables of one call, and a value that an expression computes, in bytes of JSON.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::error::quoted_list;
 use crate::graph::{Capabilities, Draft, Mode};
 use crate::model::Definition;
-use crate::{Error, ErrorCode, Finding, Severity, xml};
+use crate::{Error, ErrorCode, Finding, Severity, limits, xml};
 
 const SEVERAL: u32 = u32::MAX;
 
@@ -99,8 +99,9 @@ impl Model {
     }
 
     fn add(&mut self, definitions: Vec<Definition>, mut findings: Vec<Finding>) -> Result<(), Error> {
-        let drafts = definitions.into_iter().map(|definition| Draft::new(definition, Capabilities::FULL, Mode::Strict));
-        for draft in drafts.collect::<Result<Vec<_>, _>>()? {
+        let mut room = limits::COMPILED_BYTES;
+        let check = |definition| Draft::within(Arc::new(definition), Capabilities::FULL, Mode::Strict, &mut room);
+        for draft in definitions.into_iter().map(check).collect::<Result<Vec<_>, _>>()? {
             let Definition { id, line, .. } = &**draft.definition();
             if self.positions.insert(id.as_str().into(), self.processes.len() as u32).is_some() {
                 self.positions.insert(id.as_str().into(), SEVERAL);

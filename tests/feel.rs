@@ -262,3 +262,22 @@ fn extreme_arguments_give_a_value_or_a_sentence() {
         }
     }
 }
+
+#[test]
+fn a_failure_that_is_recovered_from_is_paid_for() {
+    let failing = format!("{{f: function() 1}}.f({}: 1)", "a".repeat(100_000));
+    for source in [format!("= is defined({failing})"), format!("= {failing} or true")] {
+        let code = |units| run(Expression::test, &source, &NoVariables, units).err().map(|error| error.code);
+        assert_eq!([code(100_000), code(10_000)], [None, Some(ErrorCode::LimitExceeded)]);
+    }
+}
+
+#[test]
+fn nested_functions_cannot_multiply_their_names() {
+    let capturing = |names| {
+        let names: String = (0..names).map(|n| format!("v{n}, ")).collect();
+        Expression::template(&format!("= {}[{names}1]", "function() ".repeat(50))).map(drop)
+    };
+    assert_eq!(capturing(20_000), Ok(()));
+    assert!(capturing(20_001).is_err_and(|error| error.message.contains("limit of 1000000 names")));
+}

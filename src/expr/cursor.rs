@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::datum::Datum;
 use crate::error::{Error, ErrorCode};
+use crate::headroom;
 use crate::limits::VALUE_DEPTH;
 use crate::value::excerpt;
 
@@ -94,6 +95,7 @@ impl<'a> Cursor<'a> {
     /// Takes a token of `bytes`.
     #[inline(never)]
     pub fn take(&mut self, bytes: usize) -> &'a str {
+        headroom::keep();
         let (token, rest) = self.rest.split_at(bytes);
         self.rest = (self.lexicon.skip_blanks)(rest);
         token

@@ -2,10 +2,14 @@
 
 use std::fmt;
 
+use super::Budget;
 use super::datum::Datum;
 use crate::error::{Error, ErrorCode};
 use crate::limits::{VALUE_BYTES, VALUE_DEPTH};
 use crate::value::excerpt;
+
+/// The cost of formatting a message, beside that of its length.
+const MESSAGE_COST: u64 = 8;
 
 pub type Outcome<T = Datum> = Result<T, Failure>;
 
@@ -25,7 +29,7 @@ pub enum Kind {
     Limit,
 }
 
-/// An [`Kind::Invalid`] failure whose cause is formatted.
+/// A [`Kind::Invalid`] failure whose cause is formatted.
 macro_rules! invalid {
     ($($cause:tt)*) => {
         $crate::expr::failure::Failure::new($crate::expr::failure::Kind::Invalid, format_args!($($cause)*))
@@ -83,10 +87,17 @@ impl Failure {
         &self.0.1
     }
 
-    /// Turns the failure into null if it is of `kind`.
+    /// Pays for its message. Whatever carries on after a failure must, or a loop could make them for nothing.
+    #[cold]
     #[inline(never)]
-    pub fn null_if(self, kind: Kind) -> Outcome {
-        if self.kind() == kind { Ok(Datum::Null) } else { Err(self) }
+    pub fn pay(&self, budget: &Budget) -> Outcome<()> {
+        budget.charge(MESSAGE_COST + self.cause().len() as u64 / 2)
+    }
+
+    /// Turns the failure into null if null was its cause.
+    #[inline(never)]
+    pub fn pass_null(self, budget: &Budget) -> Outcome {
+        if self.kind() == Kind::NullArgument { self.pay(budget).map(|()| Datum::Null) } else { Err(self) }
     }
 
     #[cold]

@@ -83,6 +83,20 @@ impl Expression {
         &self.0.source
     }
 
+    /// Roughly the memory that it takes. It is reckoned from the text, so that it is the same on every platform.
+    pub(crate) fn bytes(&self) -> usize {
+        let is_text = matches!(self.constant(), Some(Value::Text(_)));
+        let tree = if is_text { 0 } else { Self::tree_bytes(self.source()) };
+        256 + 2 * self.source().len() + tree + 16 * self.0.program.captures
+    }
+
+    /// Likewise, that of the tree that `source` would be compiled to: 64 bytes for each word or symbol.
+    pub(crate) fn tree_bytes(source: &str) -> usize {
+        let is_word_part = |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii();
+        let tokens = source.as_bytes().chunk_by(|first, second| is_word_part(first) && is_word_part(second));
+        tokens.filter(|token| !token[0].is_ascii_whitespace()).count().saturating_mul(64)
+    }
+
     /// The value, if this is a literal or plain text.
     pub fn constant(&self) -> Option<&Value> {
         self.0.constant.as_ref()
@@ -94,7 +108,7 @@ impl Expression {
     }
 
     /// Whether it mentions the variable `name`.
-    pub fn reads(&self, name: &str) -> bool {
+    pub(crate) fn reads(&self, name: &str) -> bool {
         self.variables().iter().any(|variable| **variable == *name)
     }
 

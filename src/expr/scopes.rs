@@ -2,7 +2,12 @@
 
 use std::sync::Arc;
 
+use super::cursor::{Flaw, Mistake, Parsed};
+use super::tree::{Node, Program};
 use crate::value::Map;
+
+/// A name is captured by every function around it, so the size of the source alone does not bound their memory.
+const CAPTURES: usize = 1_000_000;
 
 /// What a local name is known to hold.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,6 +20,7 @@ pub enum Holds {
 pub struct Scopes {
     open: Vec<Scope>,
     variables: Map<()>,
+    captures: usize,
 }
 
 #[derive(Default)]
@@ -64,14 +70,25 @@ impl Scopes {
                 return;
             }
             if let Some(captures) = &mut scope.captures {
-                captures.insert(name.clone(), ());
+                // If it has been here before, it has been further out too.
+                if self.captures > CAPTURES || captures.insert(name.clone(), ()).is_some() {
+                    return;
+                }
+                self.captures += 1;
             }
         }
         self.variables.insert(name.clone(), ());
     }
 
-    pub fn into_variables(self) -> Box<[Arc<str>]> {
-        names(self.variables)
+    pub fn into_program(self, root: Node) -> Parsed<Program> {
+        if self.captures > CAPTURES {
+            return Err(Mistake::new(
+                Flaw::Limit,
+                0,
+                format_args!("its functions are past the limit of {CAPTURES} names taken from around them"),
+            ));
+        }
+        Ok(Program { root, variables: names(self.variables), captures: self.captures })
     }
 }
 

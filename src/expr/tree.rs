@@ -24,6 +24,8 @@ pub type Access = fn(&Datum, &str, &Budget) -> Outcome<Option<Datum>>;
 pub struct Program {
     pub root: Node,
     pub variables: Box<[Arc<str>]>,
+    /// How many names its functions capture between them.
+    pub captures: usize,
 }
 
 #[derive(Debug)]

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::compile::{Report, compile};
 use super::{Binding, Capabilities, Graph, Source};
+use crate::limits::COMPILED_BYTES;
 use crate::model::Definition;
 use crate::{Error, ErrorCode, Finding, Severity};
 
@@ -35,12 +36,27 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// Checks `definition` and every scope inside it. This fails only if the document itself is malformed.
+    /// Checks `definition` and every scope inside it. This fails only if it is malformed or past a limit.
     pub fn new(definition: impl Into<Arc<Definition>>, capabilities: Capabilities, mode: Mode) -> Result<Self, Error> {
-        let definition = definition.into();
+        Self::within(definition.into(), capabilities, mode, &mut { COMPILED_BYTES })
+    }
+
+    /// Likewise, for the processes of one file, which take their compiled bytes from one `room`.
+    pub fn within(
+        definition: Arc<Definition>,
+        capabilities: Capabilities,
+        mode: Mode,
+        room: &mut usize,
+    ) -> Result<Self, Error> {
         definition.check_shape()?;
-        let (graphs, report) =
-            compile(&Arc::new(Source { definition, fingerprint: OnceLock::new(), capabilities, mode }));
+        let source = Arc::new(Source { definition, fingerprint: OnceLock::new(), capabilities, mode });
+        let mut report = Report::new(mode, *room);
+        let Some((graphs, left)) = compile(&source, &mut report).zip(report.room) else {
+            let limit = COMPILED_BYTES >> 20;
+            let message = format!("The file is past the limit of {limit} MiB for compiled expressions and findings.");
+            return Err(Error::new(ErrorCode::LimitExceeded, message));
+        };
+        *room = left;
         Ok(Self { graphs, report })
     }
 
@@ -82,7 +98,7 @@ impl Draft {
         let errors = self.findings().iter().filter(|finding| finding.severity == Severity::Error);
         self.refuse(ErrorCode::InvalidModel, "cannot run", errors.cloned().collect())?;
         let missing = self.report.needs.iter().filter(|need| !self.graphs[0].capabilities().has(need.capability));
-        let missing = missing.map(|need| need.finding(self.definition())).collect();
+        let missing = missing.map(|need| need.finding(&self.graphs[need.scope])).collect();
         self.refuse(ErrorCode::MissingCapability, "needs capabilities that the host did not declare", missing)?;
         Ok(self.graphs[0].clone())
     }

@@ -180,7 +180,7 @@ pub(crate) enum Throw {
     Escalate(Option<Template>),
     Compensate(Compensation),
     Link(NodeId),
-    /// With its code, and its message.
+    /// With its code, and either its message or an object of that and its variables.
     Error(Option<Template>, Option<Template>),
     Cancel,
     Terminate,

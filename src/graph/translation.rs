@@ -6,7 +6,7 @@ use std::mem::discriminant;
 
 use super::{Behavior, FlowId, Graph, Node, NodeId, Repetition};
 use crate::model::GroupKind;
-use crate::value::Object;
+use crate::value::{Map, Object};
 use crate::{Finding, Severity};
 
 /// What a migration is told. Whatever it does not name keeps its id.
@@ -17,6 +17,8 @@ pub struct Renaming {
     /// The new name of each variable.
     pub variables: BTreeMap<String, String>,
     objections: RefCell<Vec<Finding>>,
+    /// Their messages, since many tokens may raise one objection.
+    said: RefCell<Map<()>>,
 }
 
 /// One scope, before and after.
@@ -55,11 +57,10 @@ impl Renaming {
 
     /// Notes one reason why the migration cannot be made.
     pub fn object(&self, id: &str, line: Option<u32>, message: String) {
-        let mut finding = Finding::new(Severity::Error, "unmapped", id, line, message);
-        finding.element_id.take_if(|id| id.is_empty());
-        let mut objections = self.objections.borrow_mut();
-        if !objections.contains(&finding) {
-            objections.push(finding);
+        if self.said.borrow_mut().insert(message.as_str().into(), ()).is_none() {
+            let mut finding = Finding::new(Severity::Error, "unmapped", id, line, message);
+            finding.element_id.take_if(|id| id.is_empty());
+            self.objections.borrow_mut().push(finding);
         }
     }
 
@@ -70,6 +71,7 @@ impl Renaming {
 
     /// All the reasons so far.
     pub fn take_objections(&self) -> Vec<Finding> {
+        self.said.take();
         self.objections.take()
     }
 }
@@ -120,10 +122,13 @@ impl Translation<'_> {
     /// The counterpart of a flow that holds a token: the one with its id, or else the one between the same elements.
     pub fn flow(&self, flow: FlowId) -> Option<FlowId> {
         let (edge, id) = (self.from.edge(flow), &self.from.flow(flow).id);
-        let incoming = &self.to.node(self.node(edge.target)?).incoming;
-        let by_id = incoming.iter().find(|&&it| Some(&*self.to.flow(it).id) == self.renaming.id(id));
-        let found = by_id
-            .or_else(|| incoming.iter().find(|&&it| Some(self.to.edge(it).source) == self.counterpart(edge.source)));
+        let target = self.node(edge.target)?;
+        let (new_id, source) = (self.renaming.id(id), self.counterpart(edge.source));
+        // A join may have very many incoming flows, where their sources seldom have many outgoing ones.
+        let outgoing = source.map_or(&[][..], |source| &self.to.node(source).outgoing);
+        let mut between = outgoing.iter().filter(|&&it| self.to.edge(it).target == target);
+        let has_id = |flow: &&FlowId| Some(&*self.to.flow(**flow).id) == new_id;
+        let found = between.clone().chain(&self.to.node(target).incoming).find(has_id).or_else(|| between.next());
         if found.is_none() {
             self.object(
                 edge.target,

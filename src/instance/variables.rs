@@ -13,7 +13,7 @@ use tsify::Tsify;
 use super::activation::input_of;
 use super::unit::Stage;
 use super::{Instance, Library, Unit, WorkId};
-use crate::expr::{Read, Variables};
+use crate::expr::{Budget, Read, Variables};
 use crate::graph::Work;
 use crate::graph::names::{INPUT, SELF};
 use crate::value::{Object, Value};
@@ -255,10 +255,11 @@ pub(super) fn merge(variables: &mut Object, nearer: &Object) {
 }
 
 /// `base` with `value` at `path` inside it. What stands in the way and is not a context gives way to one.
-pub(super) fn with_path(base: Option<&Value>, path: &[Arc<str>], value: Value) -> Value {
+pub(super) fn with_path(base: Option<&Value>, path: &[Arc<str>], value: Value, budget: &Budget) -> Value {
     let Some((key, rest)) = path.split_first() else { return value };
     let mut context = base.and_then(Value::as_object).cloned().unwrap_or_default();
-    let inner = with_path(context.get(key), rest, value);
+    budget.spend(context.len() as u64);
+    let inner = with_path(context.get(key), rest, value, budget);
     context.insert(key.clone(), inner);
     context.into()
 }

@@ -57,10 +57,10 @@ pub enum FaultCode {
 }
 
 impl Fault {
-    /// Takes the `message` and the `variables` that a process written as code has thrown.
+    /// Takes the text that was thrown, or the `message` and the `variables` that a process written as code has.
     pub(super) fn describe_as(&mut self, details: &Value) {
         let field = |name| details.as_object().and_then(|it| it.get(name));
-        if let Some(message) = field("message") {
+        if let Some(message) = field("message").or(details.as_str().map(|_| details)) {
             self.message = message.as_str().map_or_else(|| message.to_string(), str::to_owned);
         }
         self.variables = field("variables").and_then(Value::as_object).cloned().unwrap_or_default();

@@ -4,11 +4,11 @@ use std::mem::take;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-
 use tsify::Tsify;
 
 use super::{Defect, Element, Flow, Formula, is_default};
-use crate::{Error, ErrorCode, limits};
+use crate::limits::{self, ELEMENT_EVENTS};
+use crate::{Error, ErrorCode};
 
 /// The version of the JSON form.
 pub const FORMAT: u32 = 1;
@@ -167,6 +167,10 @@ impl Definition {
             let scope = scope.ok_or_else(|| damaged("its scopes are not listed depth first"))?;
             if depth > limits::FILE_DEPTH {
                 return Err(past(format!("the limit of {} nested subprocesses", limits::FILE_DEPTH)));
+            }
+            if let Some(Element { id, line, .. }) = scope.elements.iter().find(|it| it.events.len() > ELEMENT_EVENTS) {
+                let limit = format!("the limit of {ELEMENT_EVENTS} event definitions on one element");
+                return Err(past(limit).at_element(id, *line));
             }
             pending.extend(scope.bodies().rev().map(|body| (body, depth + 1)));
             expected += 1;

@@ -34,6 +34,9 @@ pub enum EventDefinition {
         /// A catcher with no code takes every error.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         code: Option<String>,
+        /// Throws: gives the text that a catcher gets as the error's message.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        message: Option<String>,
     },
     /// An escalation.
     Escalation {

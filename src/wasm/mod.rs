@@ -6,7 +6,6 @@
 mod analysis;
 mod call;
 mod engine;
-mod headroom;
 mod model;
 mod port;
 mod reader;

@@ -6,12 +6,12 @@ use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use super::headroom;
 use super::port::RawDefinition;
 use super::reader::Host;
 use super::time::time;
 use super::to_object;
 use crate::expr::{Budget, Environment, Expression, Variables};
+use crate::headroom;
 use crate::model::Definition;
 use crate::port::Reader;
 use crate::value::Value;

@@ -60,12 +60,13 @@ pub fn amend<T: Serialize + DeserializeOwned>(subject: &mut T, holder: Tag, has_
 }
 
 fn amend_scope(scope: &mut Scope, holder: Tag) {
-    for tag in of(holder).filter(|tag| tag.name() == SCOPE) {
-        let elements = std::mem::take(&mut scope.elements);
-        let defect = apply(scope, value_of(tag, 0));
-        scope.elements = elements;
-        scope.defects.extend(defect);
-    }
+    let mut tags = of(holder).filter(|tag| tag.name() == SCOPE);
+    let Some(tag) = tags.next() else { return };
+    let changes = tags.next().map_or_else(|| value_of(tag, 0), |_| Err(given_twice(SCOPE)));
+    let elements = std::mem::take(&mut scope.elements);
+    let defect = apply(scope, changes);
+    scope.elements = elements;
+    scope.defects.extend(defect);
 }
 
 fn apply<T: Serialize + DeserializeOwned>(subject: &mut T, changes: Result<Value, String>) -> Option<Defect> {
@@ -127,10 +128,14 @@ fn fields(mut object: Object, tags: &[Tag], depth: usize) -> Result<Value, Strin
     for &tag in tags {
         let name = tag.verbatim("key").filter(|_| tag.name() == ENTRY).unwrap_or(tag.name());
         if object.insert(name, value_of(tag, depth)?).is_some() {
-            return Err(format!("`{name}` is given twice"));
+            return Err(given_twice(name));
         }
     }
     Ok(object.into())
+}
+
+fn given_twice(name: &str) -> String {
+    format!("`{name}` is given twice")
 }
 
 /// Text is itself, unless it is a number, `true`, `false`, `null` or a quoted string in JSON.

@@ -31,6 +31,16 @@ pub fn read<'a>(reader: &mut Reader<'_, 'a>, holder: Tag<'a>, task: &mut Task) {
             }
         }
     }
+    // Flowable takes a resource for a group. Camunda's files name one beside their own settings, and mean only those.
+    if task.assignee.is_none() && task.candidate_users.is_none() && task.candidate_groups.is_none() {
+        for reference in holder.all("potentialOwner").filter_map(|role| role.child("resourceRef")) {
+            let Some(id) = reference.text() else { continue };
+            let name = reader.index.find(reference, &id).and_then(Tag::name_or_id).unwrap_or(&id);
+            if reader.report.afford(name.len()) {
+                append(reader, &mut task.candidate_groups, &template::from_activiti(name));
+            }
+        }
+    }
 }
 
 fn expression_of(role: Tag) -> Option<String> {

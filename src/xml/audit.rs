@@ -23,12 +23,19 @@ const HARMLESS: [&str; 6] = [
      potentialStarter priority priorityDefinition taskSchedule task-candidates-type owner customResource",
     // History and documentation.
     "businessKey extensionId historyLevel historyTimeToLive includeInHistory inheritBusinessKey localization \
-     modelerTemplate modelerTemplateIcon modelerTemplateVersion processInstanceName properties property versionTag",
+     businessId modelerConfigurationName modelerConfigurationTemplate modelerTemplate modelerTemplateIcon \
+     modelerTemplateVersion processInstanceName properties property versionTag",
     // Deployment. A version that is really pinned has an attribute of its own.
     "calledElementBinding decisionRefBinding fallbackToDefaultTenant isEagerExecutionFetching sameDeployment",
     // Flowable writes these on every error event. They only qualify `errorVariableName`, which is refused.
     "errorVariableLocalScope errorVariableTransient",
 ];
+
+/// The attributes that are read of the extensions that are honoured, or that say nothing more. The common ones are first.
+const SETTINGS: &str = "source target type key value name retries id expression resultVariable correlationKey \
+    inputCollection inputElement outputCollection outputElement activeElementsCollection processId decisionId \
+    propagateAllChildVariables propagateAllParentVariables bindingType assignee candidateUsers candidateGroups \
+    sourceExpression variables local stringValue scriptFormat";
 
 /// What a flow node may contain, beside event definitions.
 const PARTS: &str = "incoming outgoing extensionElements documentation auditing monitoring categoryValueRef \
@@ -117,7 +124,8 @@ fn check_attributes<'a>(reader: &mut Reader<'_, 'a>, tag: Tag<'a>) {
 
 fn check_extension<'a>(reader: &mut Reader<'_, 'a>, tag: Tag<'a>) {
     match (tag.namespace(), tag.name()) {
-        _ if reader.has_honoured(tag.offset()) => {}
+        (Namespace::Tokenway, _) if reader.has_honoured(tag.offset()) => {}
+        _ if reader.has_honoured(tag.offset()) => tag.descendants().for_each(|part| check_settings(reader, part)),
         // jBPM's listeners.
         (Namespace::Other, "onEntry-script" | "onExit-script") => reader.unsupported(&format!("a {}", tag.spelling())),
         (Namespace::None | Namespace::Other, _) => note_namespace(reader, tag.namespace_uri()),
@@ -126,6 +134,16 @@ fn check_extension<'a>(reader: &mut Reader<'_, 'a>, tag: Tag<'a>) {
             if tag.children().next().is_none() => {}
         (_, name) if is_harmless(name) => {}
         _ => reader.unsupported(&format!("a {}", tag.spelling())),
+    }
+}
+
+/// Checks the attributes of an extension that was honoured, or of a tag inside one.
+fn check_settings<'a>(reader: &mut Reader<'_, 'a>, tag: Tag<'a>) {
+    check_attributes(reader, tag);
+    for (name, value) in tag.plain_attributes() {
+        if !(is_listed(SETTINGS, name) || matches!(filled(value), None | Some("false")) || is_harmless(name)) {
+            reader.unsupported(&format!("a {} with {name}=\"{value}\"", tag.spelling()));
+        }
     }
 }
 

@@ -53,16 +53,15 @@ fn zeebe_variables(reader: &mut Reader, element: &Element, zeebe: Tag) -> Call {
     let passes_all = reader.flag(zeebe, "propagateAllParentVariables", true);
     Call {
         passes_all,
-        passes: if passes_all { Vec::new() } else { local_variables(element) },
+        passes: if passes_all { Vec::new() } else { passed_on(element.locals()) },
         returns_all: reader.flag(zeebe, "propagateAllChildVariables", true) && element.outputs.is_empty(),
         ..Call::default()
     }
 }
 
-/// Passes on each variable that the input mappings make.
-fn local_variables(element: &Element) -> Vec<Mapping> {
+/// Passes each of these variables under its own name.
+fn passed_on<'n>(names: impl Iterator<Item = &'n str>) -> Vec<Mapping> {
     let mut seen = HashSet::new();
-    let names = element.inputs.iter().filter_map(|input| input.target.split('.').next());
     let names = names.filter(|name| seen.insert(*name));
     names.map(|name| Mapping { source: template::variable(name), target: name.to_owned() }).collect()
 }
@@ -93,7 +92,7 @@ fn activiti_variables(reader: &mut Reader, element: &Element) -> Option<Call> {
         }
     }
     if passes_locals {
-        call.passes = [local_variables(element), call.passes].concat();
+        call.passes = [passed_on(element.inputs.iter().map(Mapping::variable)), call.passes].concat();
     }
     Some(call)
 }
@@ -105,5 +104,6 @@ fn mapping<'a>(reader: &mut Reader<'_, 'a>, binding: Tag<'a>) -> Option<Mapping>
         None if binding.attribute("businessKey").is_some() && binding.attribute("source").is_none() => return None,
         None => template::variable_or_juel(reader.required(binding, "source")?),
     };
-    Some(Mapping { source, target: reader.required(binding, "target")?.to_owned() })
+    let target = reader.required(binding, "target")?;
+    Some(Mapping { source, target: reader.target(target) })
 }

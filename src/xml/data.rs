@@ -73,7 +73,7 @@ pub fn check_associations(reader: &mut Reader) {
 }
 
 /// The values that Flowable and Activiti give the data objects of the process or subprocess being read, in FEEL.
-fn initial_values<'a>(reader: &mut Reader<'_, 'a>) -> Vec<(&'a str, String)> {
+fn initial_values(reader: &mut Reader) -> Vec<(String, String)> {
     let mut values = Vec::new();
     for object in reader.tag.all("dataObject") {
         let Some(text) = reader.extension(object, Namespace::Activiti, "value").and_then(Tag::text) else { continue };
@@ -88,7 +88,7 @@ fn initial_values<'a>(reader: &mut Reader<'_, 'a>) -> Vec<(&'a str, String)> {
             _ => None,
         };
         match (name_of(reader, object), literal) {
-            (Some(name), Some(literal)) => values.push((name, literal)),
+            (Some(name), Some(literal)) => values.push((reader.target(name), literal)),
             _ => reader.unsupported(&format!("a data object whose {value_type} value is {text:?}")),
         }
     }
@@ -97,15 +97,15 @@ fn initial_values<'a>(reader: &mut Reader<'_, 'a>) -> Vec<(&'a str, String)> {
 
 /// The input mappings that give the data objects of a subprocess their initial values.
 pub fn subprocess_values(reader: &mut Reader) -> Vec<Mapping> {
-    let mapping = |(name, literal): (&str, String)| Mapping { source: format!("= {literal}"), target: name.to_owned() };
+    let mapping = |(target, literal)| Mapping { source: format!("= {literal}"), target };
     initial_values(reader).into_iter().map(mapping).collect()
 }
 
 /// The mappings with which each start event of a process sets the data objects that the caller did not.
 pub fn process_values(reader: &mut Reader) -> Vec<Mapping> {
-    let mapping = |(name, literal): (&str, String)| Mapping {
-        source: format!("= get or else({}, {literal})", template::feel_name(name)),
-        target: name.to_owned(),
+    let mapping = |(target, literal): (String, String)| Mapping {
+        source: format!("= get or else({}, {literal})", template::feel_name(&target)),
+        target,
     };
     // With no start event to carry them, the values stay unread, and the audit objects.
     if reader.tag.child("startEvent").is_some() {

@@ -1,23 +1,33 @@
 //! What an element catches or throws, with references resolved to the names and codes that events match by.
 
 use super::{
+    past_limit,
     reader::Reader,
     tag::{Namespace, Tag},
-    task,
+    task, template,
 };
 use crate::{
     Severity,
+    limits::ELEMENT_EVENTS,
     model::{Element, ElementType, EventDefinition, Mapping, Message, ScopeKind, Timer},
 };
 
 pub fn read(reader: &mut Reader, element: &mut Element, scope: ScopeKind) {
     let tag = reader.tag;
-    for child in tag.children() {
-        let definition = match child.kind() {
-            "eventDefinitionRef" => child.text().and_then(|id| reader.follow(child, &id, "EventDefinition")),
-            kind => kind.ends_with("EventDefinition").then_some(child),
+    let is_reference = |child: &Tag| child.kind() == "eventDefinitionRef";
+    let children = tag.children().filter(|child| is_reference(child) || child.kind().ends_with("EventDefinition"));
+    for (position, child) in children.enumerate() {
+        if position == ELEMENT_EVENTS {
+            let error = past_limit(ELEMENT_EVENTS, "event definitions on one element");
+            return reader.report.refuse(error.at_element(reader.id, element.line));
+        }
+        let definition = if is_reference(&child) {
+            child.text().and_then(|id| reader.follow(child, &id, "EventDefinition"))
+        } else {
+            Some(child)
         };
-        if let Some(definition) = definition {
+        // Each further one reads the element's own extensions again.
+        if let Some(definition) = definition.filter(|_| position == 0 || reader.report.afford(tag.bytes())) {
             add_definition(reader, element, definition);
         }
     }
@@ -38,13 +48,19 @@ fn is_catch(element: &Element) -> bool {
 fn read_catch(reader: &mut Reader, element: &mut Element, scope: ScopeKind) {
     let tag = reader.tag;
     element.parallel = reader.flag(tag, "parallelMultiple", false);
+    // Activiti 6 writes the attribute in its own namespace, and also where an error leaves no choice.
+    let is_error = element.events.iter().any(|event| matches!(event, EventDefinition::Error { .. }));
+    let qualified = reader.setting(tag, Namespace::Activiti, "isInterrupting").filter(|_| !is_error);
     let interrupts = match element.element_type {
         ElementType::BoundaryEvent => {
             element.attached_to = reader.index.reference(tag, "attachedToRef").map(str::to_owned);
             reader.flag(tag, "cancelActivity", true)
         }
         // BPMN ignores the attribute outside an event subprocess.
-        ElementType::StartEvent if scope == ScopeKind::EventSubProcess => reader.flag(tag, "isInterrupting", true),
+        ElementType::StartEvent if scope == ScopeKind::EventSubProcess => {
+            let stated = tag.attribute("isInterrupting").or(qualified);
+            stated.and_then(|value| reader.boolean("isInterrupting", value)).unwrap_or(true)
+        }
         _ => true,
     };
     // Compensation follows completion, when there is nothing left to interrupt. Tools write either value.
@@ -64,9 +80,14 @@ fn add_definition<'a>(reader: &mut Reader<'_, 'a>, element: &mut Element, defini
         "conditionalEventDefinition" => {
             EventDefinition::Conditional { condition: reader.formula(definition, "condition") }
         }
-        "errorEventDefinition" => EventDefinition::Error { code: coded(reader, element, definition, "error") },
+        "errorEventDefinition" => {
+            let (code, declaration) = coded(reader, element, definition, "error");
+            let message = declaration.and_then(|error| reader.setting(error, Namespace::Activiti, "errorMessage"));
+            let message = message.filter(|_| !is_catch(element)).map(template::text_from_activiti);
+            EventDefinition::Error { code, message }
+        }
         "escalationEventDefinition" => {
-            EventDefinition::Escalation { code: coded(reader, element, definition, "escalation") }
+            EventDefinition::Escalation { code: coded(reader, element, definition, "escalation").0 }
         }
         "compensateEventDefinition" if is_catch(element) => {
             EventDefinition::Compensate { activity: None, detached: false }
@@ -104,31 +125,33 @@ fn message<'a>(reader: &mut Reader<'_, 'a>, from: Tag<'a>) -> EventDefinition {
     EventDefinition::Message(Message { name, correlation_key: own.or(correlation_key) })
 }
 
-/// The code of the error or escalation that `definition` refers to. A catcher also gets the variables that it sets.
-fn coded<'a>(reader: &mut Reader<'_, 'a>, element: &mut Element, definition: Tag<'a>, kind: &str) -> Option<String> {
+/// The code of the error or escalation that `definition` refers to, and its declaration.
+///
+/// A catcher also gets the variables that it sets.
+fn coded<'a>(
+    reader: &mut Reader<'_, 'a>,
+    element: &mut Element,
+    definition: Tag<'a>,
+    kind: &str,
+) -> (Option<String>, Option<Tag<'a>>) {
     if is_catch(element) {
         for (suffix, source) in [("CodeVariable", "= code"), ("MessageVariable", "= message")] {
-            let target = reader.setting(definition, Namespace::Activiti, &format!("{kind}{suffix}"));
-            element.sets.extend(target.map(|target| Mapping { source: source.into(), target: target.into() }));
+            let name = reader.setting(definition, Namespace::Activiti, &format!("{kind}{suffix}"));
+            element.sets.extend(name.map(|name| Mapping { source: source.into(), target: reader.target(name) }));
         }
     }
-    let reference = definition.attribute(&format!("{kind}Ref"))?;
+    let Some(reference) = definition.attribute(&format!("{kind}Ref")) else { return (None, None) };
     // Activiti's family takes the reference to an undeclared error for its code, and Flowable's modeller relies on it.
-    let is_code = kind == "error" && reader.index.is_for_activiti() && !reader.index.is_imported(definition, reference);
-    if is_code && reader.index.find(definition, reference).is_none() {
-        return Some(reference.to_owned());
-    }
-    let Some(declaration) = reader.follow(definition, reference, kind) else { return Some(reference.to_owned()) };
-    let has_message = reader.setting(declaration, Namespace::Activiti, "errorMessage").is_some();
-    if has_message && !is_catch(element) && reader.index.reads_error_messages {
-        reader.unsupported("an errorMessage for an errorMessageVariable to read");
-    }
-    let code = declaration.owned(&format!("{kind}Code"));
+    let index = reader.index;
+    let may_be_code = kind == "error" && index.is_for_activiti() && !index.is_imported(definition, reference);
+    let is_code = may_be_code && index.find(definition, reference).is_none();
+    let declaration = if is_code { None } else { reader.follow(definition, reference, kind) };
+    let code = declaration.map_or(Some(reference), |declaration| declaration.attribute(&format!("{kind}Code")));
     if code.is_none() && is_catch(element) {
         let reason = format!("catches every {kind}, because \"{reference}\" has no {kind}Code");
         reader.finding(Severity::Warning, "catch-without-code", &reason);
     }
-    code
+    (code.map(str::to_owned), declaration)
 }
 
 fn timer(reader: &mut Reader, definition: Tag) -> Option<Timer> {

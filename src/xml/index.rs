@@ -16,8 +16,6 @@ pub struct Index<'a> {
     /// The language of scripts that name none.
     pub default_language: Option<&'a str>,
     pub link_names: LinkNames<'a>,
-    /// Some catcher has an `errorMessageVariable`.
-    pub reads_error_messages: bool,
     ids: HashMap<&'a str, Tag<'a>>,
     /// The name of the first named reference to each data object, by the object's id.
     data_labels: HashMap<&'a str, &'a str>,
@@ -36,7 +34,6 @@ impl<'a> Index<'a> {
             connections: Vec::new(),
             default_language: root.attribute("expressionLanguage"),
             link_names: LinkNames::new(),
-            reads_error_messages: false,
             ids: HashMap::new(),
             data_labels: HashMap::new(),
             imported_namespaces: imported_namespaces(root),
@@ -88,11 +85,9 @@ impl<'a> Index<'a> {
     }
 
     fn note_vendors(&mut self, tag: Tag<'a>) {
-        let attributes = tag.vendor_attributes().map(|(namespace, attribute)| (namespace, attribute.name()));
-        for (namespace, name) in attributes.chain([(tag.namespace(), tag.name())]) {
+        for namespace in tag.vendor_attributes().map(|(namespace, _)| namespace).chain([tag.namespace()]) {
             self.uses_zeebe |= namespace == Namespace::Zeebe;
             self.uses_activiti |= namespace == Namespace::Activiti;
-            self.reads_error_messages |= name == "errorMessageVariable";
         }
     }
 

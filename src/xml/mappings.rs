@@ -42,7 +42,7 @@ fn parameter<'a>(reader: &mut Reader<'_, 'a>, entry: Tag<'a>) -> Option<Mapping>
     if source.is_none() {
         reader.unsupported(&format!("a script, or an expression inside a list or map, in the parameter \"{target}\""));
     }
-    Some(Mapping { source: source?, target: target.to_owned() })
+    Some(Mapping { source: source?, target: reader.target(target) })
 }
 
 fn script_source(script: Tag) -> Option<String> {

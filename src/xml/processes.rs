@@ -11,7 +11,7 @@ use super::{
     tag::{self, Tag},
 };
 use crate::{
-    Error, Severity, limits,
+    Error, Severity, headroom, limits,
     model::{Definition, Element, ElementType, FORMAT, Mapping, Scope},
 };
 
@@ -61,8 +61,9 @@ impl<'a> Processes<'a> {
             processes.definitions.push(definition);
             processes.read_contents(process, index, report)?;
             let root = processes.scope(ScopePlace { process: processes.definitions.len() - 1, scope: 0 });
+            let bytes = initial_values.iter().map(|it| RECORD_BYTES + it.source.len()).sum();
             for start in root.elements.iter_mut().filter(|element| element.element_type == ElementType::StartEvent) {
-                if report.afford(initial_values.iter().map(|it| RECORD_BYTES + it.source.len()).sum()) {
+                if report.afford(bytes) {
                     start.sets.extend_from_slice(&initial_values);
                 }
             }
@@ -112,6 +113,7 @@ impl<'a> Processes<'a> {
                 open.pop();
                 continue;
             };
+            headroom::keep();
             self.element_count += 1;
             if self.element_count > limits::FILE_ELEMENTS {
                 return Err(past_limit(limits::FILE_ELEMENTS, "elements"));

@@ -14,6 +14,9 @@ use crate::{
     model::{Defect, Formula},
 };
 
+/// What a tag or an attribute of a shared declaration counts as, each time that it is checked.
+const PART_BYTES: usize = 64;
+
 /// Remembers each extension that it hands out, so that [`finish`](Self::finish) can object to all the others.
 pub struct Reader<'r, 'a> {
     pub index: &'r Index<'a>,
@@ -97,6 +100,14 @@ impl<'r, 'a> Reader<'r, 'a> {
         value
     }
 
+    /// The target of a mapping that sets the variable `name`, for a vendor to whom a dot in that is not a path.
+    pub fn target(&mut self, name: &str) -> String {
+        if name.contains('.') {
+            self.unsupported(&format!("a value for the variable {name:?}, with a dot in its name"));
+        }
+        name.to_owned()
+    }
+
     /// The expression in the child `kind` of `parent`. An empty one is none.
     pub fn formula(&mut self, parent: Tag, kind: &'static str) -> Option<Formula> {
         let tag = parent.child(kind)?;
@@ -123,7 +134,9 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     /// Makes a shared declaration part of what is being read.
     pub fn adopt(&mut self, declaration: Tag<'a>) -> Option<Tag<'a>> {
-        self.report.afford(declaration.bytes()).then(|| {
+        // Checking a tag or an attribute takes far longer than copying its few bytes.
+        let parts = || declaration.descendants().map(|tag| 1 + tag.attribute_count()).sum::<usize>();
+        (self.report.afford(declaration.bytes()) && self.report.afford(PART_BYTES * parts())).then(|| {
             self.followed.push(declaration);
             declaration
         })

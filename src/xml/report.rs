@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{lines::Lines, past_limit, tag::Tag};
-use crate::{Error, Finding, Severity};
+use crate::{Error, Finding, Severity, headroom};
 
 /// A long message that every event refers to would otherwise let a small file fill the memory.
 const EXPANSION_BYTES: usize = 256 * 1024 * 1024;
@@ -15,11 +15,12 @@ pub struct Report<'a> {
     findings: Vec<Finding>,
     topics: HashSet<&'a str>,
     expansion_bytes: usize,
+    refusal: Option<Error>,
 }
 
 impl<'a> Report<'a> {
     pub fn new(lines: Lines<'a>) -> Self {
-        Self { lines, findings: Vec::new(), topics: HashSet::new(), expansion_bytes: 0 }
+        Self { lines, findings: Vec::new(), topics: HashSet::new(), expansion_bytes: 0, refusal: None }
     }
 
     pub fn line(&self, tag: Tag) -> Option<u32> {
@@ -28,13 +29,19 @@ impl<'a> Report<'a> {
 
     /// Accounts for work that the size of the file does not bound. Once this says no, the file will be refused.
     pub fn afford(&mut self, bytes: usize) -> bool {
+        headroom::keep();
         self.expansion_bytes = self.expansion_bytes.saturating_add(bytes);
         self.expansion_bytes <= EXPANSION_BYTES
     }
 
+    /// Has the file refused, once reading is over.
+    pub fn refuse(&mut self, error: Error) {
+        self.refusal.get_or_insert(error);
+    }
+
     /// Adds a finding whose message is the name of `tag`, then `reason`.
     pub fn add(&mut self, severity: Severity, code: &str, tag: Tag, id: Option<&str>, reason: &str) {
-        if !self.afford(RECORD_BYTES + 2 * id.map_or(0, str::len) + reason.len()) {
+        if !self.afford(RECORD_BYTES + 2 * id.map_or(0, str::len) + tag.name().len() + reason.len()) {
             return;
         }
         let message = match id {
@@ -55,11 +62,10 @@ impl<'a> Report<'a> {
     }
 
     pub fn finish(mut self) -> Result<Vec<Finding>, Error> {
-        if self.afford(0) {
-            Ok(self.findings)
-        } else {
-            Err(past_limit(EXPANSION_BYTES >> 20, "MiB once its references and findings are written out"))
+        if !self.afford(0) {
+            self.refuse(past_limit(EXPANSION_BYTES >> 20, "MiB once its references and findings are written out"));
         }
+        self.refusal.map_or(Ok(self.findings), Err)
     }
 }
 

@@ -134,6 +134,10 @@ impl<'a> Tag<'a> {
         self.attribute("name").or_else(|| self.attribute("id"))
     }
 
+    pub fn attribute_count(self) -> usize {
+        self.node.attributes().len()
+    }
+
     /// The names and values of the attributes that have no namespace.
     pub fn plain_attributes(self) -> impl Iterator<Item = (&'a str, &'a str)> {
         self.node.attributes().filter(|found| found.namespace().is_none()).map(|found| (found.name(), found.value()))

@@ -49,7 +49,7 @@ pub fn language_of(formula: &Formula) -> Option<&str> {
 /// A JUEL template as an expression, which is known for JUEL only if it opens with `${`.
 pub fn juel_formula(text: &str) -> Formula {
     let is_open = text.starts_with("${") || text.starts_with("#{");
-    formula(if is_open { text.to_owned() } else { format!("${{''}}{text}") })
+    formula(if is_open { text.to_owned() } else { composite(text) })
 }
 
 pub fn has_juel(text: &str) -> bool {
@@ -68,6 +68,16 @@ pub fn from_activiti(text: &str) -> String {
         Some(_) => constant(text),
         None => text.to_owned(),
     }
+}
+
+/// Likewise, for where a lone `${…}` gives text too.
+pub fn text_from_activiti(text: &str) -> String {
+    if has_juel(text) { composite(text) } else { from_activiti(text) }
+}
+
+/// The JUEL template `text`, made to open with `${` and to give text.
+fn composite(text: &str) -> String {
+    format!("${{''}}{text}")
 }
 
 /// The expression whose value is `text`.
@@ -106,6 +116,10 @@ pub fn juel_as_feel(text: &str) -> Option<String> {
     let inner = text.strip_prefix(['$', '#'])?.strip_prefix('{')?.strip_suffix('}')?.trim();
     if matches!(inner, "true" | "false" | "null") || inner.parse::<i64>().is_ok() {
         return Some(inner.to_owned());
+    }
+    // The engine's own object is no variable, so FEEL would read null.
+    if inner.split('.').next() == Some("execution") {
+        return None;
     }
     let path: Option<Vec<_>> = inner.split('.').map(|name| is_identifier(name).then(|| feel_name(name))).collect();
     Some(path?.join("."))

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { evaluate, load } from "tokenway";
 import { compileFiles, moduleOf } from "../author/support/compile.mjs";
 import { openWorld } from "../engine/support/world.mjs";
-import { begin, refusal, script, user } from "../simulation/drive.mjs";
+import { begin, held, refusal, script, user } from "../simulation/drive.mjs";
 import * as b from "../support/bpmn.mjs";
 
 const MIB = 1024 * 1024;
@@ -54,6 +54,18 @@ test("long keys count toward the step limit", () => {
   );
   const incidentsWith = (key) => begin(b.bpmn(wait), { key }, { stepLimit: 10_000 }).run.incidents;
   assert.deepEqual([incidentsWith("k").length, incidentsWith("k".repeat(MIB))[0].code], [0, "limit-exceeded"]);
+});
+
+test("mappings count toward the step limit, with what a path makes them copy", () => {
+  const incidentsWith = (count, prefix) => {
+    const inputs = Object.fromEntries(Array.from({ length: count }, (_, n) => [prefix + n, "fixed"]));
+    return held(begin(b.bpmn(user("a", b.mappings({ inputs }))), {}, { stepLimit: 100 }).run);
+  };
+  const stopped = ["a limit-exceeded"];
+  assert.deepEqual(
+    [incidentsWith(500, "v"), incidentsWith(500, "o.v"), incidentsWith(5000, "v")],
+    [[], stopped, stopped],
+  );
 });
 
 test("multi-instance activities inside one another stop at the limit on open work", LARGE, () => {

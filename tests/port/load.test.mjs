@@ -57,3 +57,13 @@ test("what is not BPMN is refused with its cause", () => {
     assertRefused(() => load(source), "invalid-argument");
   assertRefused(() => load(xml).definition(7), "invalid-argument", /process id/);
 });
+
+test("an event, a loop or a body on an element that would never use it is an error", () => {
+  const errorsOf = (source) => load(source).findings.map(({ code, severity }) => `${severity} ${code}`);
+  assert.deepEqual(errorsOf(b.bpmn(b.task("a", b.timer("PT1H")))), ["error misplaced-event"]);
+  assert.deepEqual(errorsOf(b.bpmn(b.xor("a", b.signal("s")))), ["error misplaced-event"]);
+  assert.deepEqual(errorsOf(b.bpmn(b.throwEvent("a", b.multiInstance({ cardinality: 2 })))), ["error invalid-loop"]);
+  const { fingerprint, ...definition } = load(b.bpmn(b.subProcess("a", b.task("inner")))).definition();
+  definition.scopes[0].elements[0].type = "startEvent";
+  assert.deepEqual(errorsOf(definition), ["error invalid-body"]);
+});

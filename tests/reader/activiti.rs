@@ -68,6 +68,7 @@ fn a_parameter_that_feel_cannot_express_is_a_defect() {
     let values = [
         "<camunda:script scriptFormat='groovy'>1</camunda:script>",
         "<camunda:list><camunda:value>${a + 1}</camunda:value></camunda:list>",
+        "<camunda:list><camunda:value>${execution.processInstanceId}</camunda:value></camunda:list>",
         &("<camunda:list>".repeat(50_000) + &"</camunda:list>".repeat(50_000)),
     ];
     for value in values {
@@ -140,11 +141,50 @@ fn a_catcher_maps_the_code_and_the_message() {
         <errorEventDefinition camunda:errorCodeVariable='c' camunda:errorMessageVariable='m'/></boundaryEvent>";
     let sets = json!([{ "source": "= code", "target": "c" }, { "source": "= message", "target": "m" }]);
     check(catcher, json!({ "sets": sets }));
+}
 
-    let thrower = "<endEvent id='t'><errorEventDefinition errorRef='e'/></endEvent>";
-    let error = "<error id='e' errorCode='1' camunda:errorMessage='no'/>";
-    assert!(defects(&read(&(process(thrower) + error))).is_empty());
-    assert_eq!(defects(&read(&(process(&[thrower, catcher].concat()) + error))), ["unsupported-extension"]);
+#[test]
+fn activiti_6_says_in_its_own_namespace_whether_a_start_interrupts() {
+    let carries_on = |value: &str, kind: &str| {
+        let start =
+            format!("<startEvent id='s' flowable:isInterrupting='{value}'><{kind}EventDefinition/></startEvent>");
+        let document =
+            read(&process(&format!("<subProcess id='e' triggeredByEvent='true'>{start}</subProcess>{start}")));
+        assert!(defects(&document).is_empty());
+        document.definitions[0].scopes[1].elements[0].non_interrupting
+    };
+    assert!(carries_on("false", "signal"));
+    assert!(!carries_on("true", "signal") && !carries_on("false", "error"));
+}
+
+#[test]
+fn a_dot_in_the_name_of_a_variable_is_not_taken_for_a_path() {
+    for element in [
+        extended("task", "", "<camunda:inputOutput><camunda:inputParameter name='a.b'/></camunda:inputOutput>"),
+        extended("callActivity", "calledElement='c'", "<camunda:out source='a' target='a.b'/>"),
+        extended("dataObject", "name='a.b'", "<flowable:value>1</flowable:value>") + "<startEvent id='s'/>",
+        "<boundaryEvent id='b'><errorEventDefinition camunda:errorCodeVariable='a.b'/></boundaryEvent>".to_owned(),
+    ] {
+        check_defect(&element, "unsupported-extension");
+    }
+}
+
+#[test]
+fn a_setting_of_an_honoured_extension_is_not_passed_over() {
+    let call = |setting| extended("callActivity", "", &format!("<flowable:in source='a' target='b' {setting}/>"));
+    check_defect(&call("transient='true'"), "unsupported-extension");
+    check_defect(&call("targetType='json'"), "unsupported-extension");
+    check(&call("transient='false' targetType=''"), json!({}));
+}
+
+#[test]
+fn a_resource_is_a_candidate_group_unless_the_task_names_its_own_people() {
+    let groups = |settings: &str| {
+        let task = format!("<userTask id='u' {settings}><potentialOwner><resourceRef>r</resourceRef></potentialOwner>");
+        each(&read(&(process(&(task + "</userTask>")) + "<resource id='r' name='sales'/>")), "task")[0].clone()
+    };
+    assert_eq!(groups(""), json!({ "candidateGroups": "sales" }));
+    assert_eq!(groups("camunda:assignee='ann'"), json!({ "assignee": "ann" }));
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! What is not XML, not BPMN, or past a limit.
 
-use tokenway::{Error, ErrorCode, limits, xml};
+use tokenway::{Error, ErrorCode, Model, limits, xml};
 
-use crate::{file, findings, process, read};
+use crate::{check_defect, extended, file, findings, process, read};
 
 #[track_caller]
 fn refusal(text: &str, code: ErrorCode, cause: &str) -> Error {
@@ -87,4 +87,43 @@ fn references_cannot_multiply_a_small_file() {
     let message = format!("<message id='m' name='m'><documentation>{}</documentation></message>", "x".repeat(1 << 20));
     let receivers = "<receiveTask id='r' messageRef='m'/>".repeat(300);
     refusal(&file(&(message + &process(&receivers))), ErrorCode::LimitExceeded, "256 MiB");
+}
+
+#[test]
+fn an_element_has_event_definitions_up_to_the_limit() {
+    let catch =
+        |count| file(&process(&format!("<endEvent id='e'>{}</endEvent>", "<messageEventDefinition/>".repeat(count))));
+    let model = Model::from_xml(&catch(limits::ELEMENT_EVENTS)).unwrap();
+    let error = refusal(&catch(limits::ELEMENT_EVENTS + 1), ErrorCode::LimitExceeded, "256 event definitions");
+    assert_eq!(error.element_id.as_deref(), Some("e"));
+
+    let mut definition = (**model.definition("p").unwrap()).clone();
+    definition.scopes[0].elements[0].events.extend_from_within(..1);
+    assert!(definition.check_shape().is_err_and(|error| error.message.contains("256 event definitions")));
+}
+
+#[test]
+fn compiling_cannot_multiply_a_small_file() {
+    let long = "x".repeat(1 << 20);
+    let mapped = |id: &str, inputs: &str| {
+        format!(
+            "<task id='{id}'><extensionElements><zeebe:ioMapping>{inputs}</zeebe:ioMapping></extensionElements></task>"
+        )
+    };
+    let symbols = process(&mapped("a", &format!("<zeebe:input target='a' source='={}'/>", ")".repeat(3 << 20))));
+    assert!(Model::from_xml(&file(&symbols)).is_ok());
+    for declarations in [
+        symbols.repeat(3),
+        process(&mapped(&long, &"<zeebe:input target='.'/>".repeat(200))),
+        process(&format!("<endEvent id='e' name='{long}'>{}</endEvent>", "<signalEventDefinition/>".repeat(100))),
+    ] {
+        let error = Model::from_xml(&file(&declarations)).map(drop).unwrap_err();
+        assert!(error.code == ErrorCode::LimitExceeded && error.message.contains("512 MiB"), "{error}");
+    }
+}
+
+#[test]
+fn a_scope_is_amended_once() {
+    let amendment = "<scope xmlns='urn:tokenway:bpmn' kind='transaction'/>";
+    check_defect(&extended("subProcess", "", &amendment.repeat(2)), "unsupported-extension");
 }

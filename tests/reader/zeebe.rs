@@ -97,6 +97,11 @@ fn an_extension_that_is_not_honoured_is_a_defect() {
         check_defect(&extended("task", "", extensions), "unsupported-extension");
     }
     check_defect(&format!("<extensionElements>{listeners}</extensionElements>"), "unsupported-extension");
+    let input = |setting| {
+        extended("task", "", &format!("<zeebe:ioMapping><zeebe:input target='a' {setting}/></zeebe:ioMapping>"))
+    };
+    check_defect(&input("somethingNew='1'"), "unsupported-extension");
+    check(&input("modelerConfigurationName='n'"), json!({}));
     check_defect(&extended("scriptTask", "", "<zeebe:script/>"), "incomplete-extension");
     check(&extended("task", "", "<zeebe:executionListeners/><zeebe:properties/>"), json!({ "task": null }));
 }

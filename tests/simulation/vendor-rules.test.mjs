@@ -61,6 +61,13 @@ test("Camunda 8: output mappings see the variables of a child that propagates no
   assert.deepEqual(run.variables, { order: { id: 1, paid: true } });
 });
 
+test("Camunda 8: a call without its parent's variables still passes the item and the counter of its iteration", () => {
+  const parts = [called({ propagateAllParentVariables: false }), b.mappings({ inputs: { copy: "= 0" } })];
+  const call = b.element("callActivity", "call", ...parts, b.multiInstance({ collection: "= [7]", item: "n" }));
+  const { run } = begin(camunda8(b.definitions(b.process("main", call), b.process("child", user("a")))), { other: 1 });
+  assert.deepEqual(run.variablesOf(run.tasks[0]), { n: 7, loopCounter: 1, copy: 0 });
+});
+
 test("Camunda 8: a message that starts a process needs no key, though its declaration has one", () => {
   const { sim } = begin(
     b.definitions(b.process("main", user("a")), b.process("other", b.start("s", b.message("m", "= id")))),
@@ -77,6 +84,16 @@ test("Camunda 7: what a call returns is also returned with an error that is caug
   );
   run.complete("try", { reason: "no stock" });
   assert.deepEqual([open(run), run.variables], [["mend"], { why: "no stock" }]);
+});
+
+test("Camunda 7: the errorMessage of an error reaches its catcher as text, also from another file", () => {
+  const catcher = b.child("errorEventDefinition", { "camunda:errorMessageVariable": "why" });
+  const call = b.call("call", "child", extensions(b.child("camunda:in", { variables: "all" })));
+  const caller = camunda7(b.bpmn(call, b.boundary("caught", "call", catcher)));
+  const child = camunda7(b.definitions(b.process("child", b.path(b.start(), b.end("fail", b.error("E"))))));
+  const why = (message) =>
+    begin([caller, child.replace("errorCode=", `camunda:errorMessage="${message}" $&`)], { n: 3 }).run.variables.why;
+  assert.deepEqual(["Too late", `Only \${n} left`, `\${n}`].map(why), ["Too late", "Only 3 left", "3"]);
 });
 
 test("Flowable: an errorRef with no declaration is the code, as its modeller writes it", () => {

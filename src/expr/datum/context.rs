@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Datum, Extent, Measured};
 use crate::expr::Budget;
 use crate::expr::failure::Outcome;
+use crate::headroom;
 use crate::value::{Map, Object};
 
 /// The cost of the memory and the hashing for one entry, and for an empty context.
@@ -65,6 +66,7 @@ impl<'a> ContextBuilder<'a> {
     #[inline(never)]
     pub fn insert(&mut self, key: &Arc<str>, value: Datum) -> Outcome<()> {
         self.budget.charge(ENTRY_COST + key.len() as u64 / 8)?;
+        headroom::keep();
         self.entries.extent.include(key.len() + 3, &value)?;
         self.entries.content.insert(key.clone(), value);
         Ok(())

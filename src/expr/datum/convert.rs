@@ -4,6 +4,7 @@ use super::double::double_to_json;
 use super::{Context, Datum, List, Numeric};
 use crate::expr::Budget;
 use crate::expr::failure::{Failure, Outcome, fatal};
+use crate::headroom;
 use crate::value::{Excess, Meter, Object, Value};
 
 /// The cost of allocating or formatting one value.
@@ -49,6 +50,7 @@ impl Datum {
             Self::Context(Context::Stored(object)) => Value::Object(object.clone()),
             Self::List(List::Computed(list)) => {
                 budget.charge(CONVERSION_COST + list.content.len() as u64)?;
+                headroom::keep();
                 let mut items = Vec::with_capacity(list.content.len());
                 for item in &list.content {
                     items.push(item.convert(budget)?);
@@ -57,6 +59,7 @@ impl Datum {
             }
             Self::Context(Context::Computed(context)) => {
                 budget.charge(CONVERSION_COST * (2 + context.content.len() as u64))?;
+                headroom::keep();
                 let mut object = Object::new();
                 for (key, value) in context.content.iter().filter(|(_, value)| !value.is_undefined()) {
                     object.insert(key.clone(), value.convert(budget)?);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Datum, Extent, Measured};
 use crate::expr::Budget;
 use crate::expr::failure::Outcome;
+use crate::headroom;
 use crate::value::Items;
 
 /// The cost of the memory for one item, and for an empty list.
@@ -87,6 +88,7 @@ impl<'a> ListBuilder<'a> {
     pub fn push(&mut self, item: Datum) -> Outcome<()> {
         let copied = if Arc::strong_count(&self.items) > 1 { self.items.content.len() as u64 } else { 0 };
         self.budget.charge(ITEM_COST * (1 + copied))?;
+        headroom::keep();
         let items = Arc::make_mut(&mut self.items);
         items.extent.include(0, &item)?;
         items.content.push(item);

@@ -17,9 +17,10 @@ impl Evaluator<'_> {
             outcome = match (link, outcome) {
                 (_, Err(failure)) if failure.kind() != Kind::Invalid => return Err(failure),
                 (Link::Logic { decisive, right }, left) => self.logic(*decisive, left, right),
-                (Link::Recover, Err(_)) => Ok(Datum::Null),
+                (Link::Recover, Err(failure)) => failure.pay(self.budget).map(|()| Datum::Null),
                 (_, Err(failure)) => Err(failure),
                 (Link::Optional(skipped), Ok(Datum::Null | Datum::Undefined)) => {
+                    self.budget.charge(*skipped as u64 / 8)?;
                     remaining.by_ref().take(*skipped).for_each(drop);
                     Ok(Datum::Undefined)
                 }
@@ -57,6 +58,9 @@ impl Evaluator<'_> {
         let decides = |side: &Outcome| matches!(side, Ok(Datum::Bool(value)) if *value == decisive);
         if decides(&left) {
             return left;
+        }
+        if let Err(failure) = &left {
+            failure.pay(self.budget)?;
         }
         let right = self.evaluate(right);
         if decides(&right) {

@@ -26,6 +26,7 @@ impl Evaluator<'_> {
     #[inline(never)]
     pub(super) fn invoke(&mut self, callee: &Datum, arguments: &[Argument]) -> Outcome {
         let parameters = &closure_of(callee)?.lambda.parameters;
+        self.budget.charge(arguments.len() as u64 / 2)?;
         let mut values = vec![Datum::Null; arguments.len()];
         for (index, Argument { name, value }) in arguments.iter().enumerate() {
             let position = name.as_ref().map_or(Ok(index), |name| {

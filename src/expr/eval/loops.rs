@@ -5,7 +5,7 @@ use chrono::{Datelike, NaiveDate};
 use super::Evaluator;
 use super::names::Frame;
 use crate::expr::datum::{Datum, List, ListBuilder};
-use crate::expr::failure::{Failure, Kind, Outcome, invalid};
+use crate::expr::failure::{Failure, Outcome, invalid};
 use crate::expr::tree::{Generator, Loop, LoopKind};
 
 /// What a generator runs through. A span is never built as a list.
@@ -21,7 +21,7 @@ impl Evaluator<'_> {
         match (self.generate(repetition, &repetition.generators, &mut results), repetition.kind) {
             (Ok(_), LoopKind::For) => Ok(results.finish()),
             (Ok(is_decided), kind) => Ok((is_decided == (kind == LoopKind::Some)).into()),
-            (Err(failure), _) => failure.null_if(Kind::NullArgument),
+            (Err(failure), _) => failure.pass_null(self.budget),
         }
     }
 

@@ -140,7 +140,7 @@ impl<'a> Evaluator<'a> {
         let outcome = (function.run)(&mut Call { arguments: &arguments, budget: self.budget, evaluator: self });
         outcome.or_else(|failure| match failure.kind() {
             Kind::Invalid => Err(invalid!("in {}(), {}", function.name(), failure.cause())),
-            _ => failure.null_if(Kind::NullArgument),
+            _ => failure.pass_null(self.budget),
         })
     }
 }

@@ -21,7 +21,7 @@ pub fn parse(source: &str) -> Parsed<Program> {
         parts.extend([string(&text), expression]);
         offset = end;
     };
-    Ok(Program { root, variables: scopes.into_variables() })
+    scopes.into_program(root)
 }
 
 /// The text from `start` up to the next opening that no backslash escapes, and where that is.

@@ -11,9 +11,6 @@ use crate::model::{Call, ElementType, EventDefinition, Formula, Message, ScopeKi
 impl Compiler<'_> {
     pub(super) fn activity(&mut self, site: Site) {
         let kind = self.body_of(site).map(|body| body.kind());
-        if site.is(ElementType::SubProcess) != kind.is_some_and(|kind| kind != ScopeKind::Process) {
-            self.report.error(site.subject(), "invalid-body", "must have a body if, and only if, it is a subprocess");
-        }
         // In a race it is no more than a catch, and as one its outputs are mapped once it has won.
         let is_mapped_receive = site.is(ElementType::ReceiveTask) && !site.element.outputs.is_empty();
         if is_mapped_receive && self.has_rivals(site) && self.scope.kind != ScopeKind::AdHocSubProcess {
@@ -103,7 +100,7 @@ impl Compiler<'_> {
     /// A service task's `expression` that calls a bean is no mistake, but work for a handler.
     fn script(&mut self, site: Site, task: &Task, source: &Formula) -> Option<Expression> {
         if task.headers.contains_key("expression") {
-            let expression = Expression::formula(&source.text, source.language.as_deref()).ok()?;
+            let expression = self.parse_formula(&source.text, source.language.as_deref()).ok()?;
             return expression.inspect(|it| self.note_reads(site.subject(), it));
         }
         self.formula(site.subject(), source)

@@ -6,10 +6,12 @@ use crate::expr::Expression;
 use crate::graph::{Assignment, Capability, MessageName, NodeId, Template};
 use crate::model::{Formula, Mapping, Message};
 
+type Parsed = Result<Option<Expression>, Error>;
+
 impl Compiler<'_> {
     /// The expression, or `None` if it is foreign, or broken and reported.
     pub(super) fn formula(&mut self, subject: Subject, formula: &Formula) -> Option<Expression> {
-        Expression::formula(&formula.text, formula.language.as_deref())
+        self.parse_formula(&formula.text, formula.language.as_deref())
             .unwrap_or_else(|error| self.reject(subject, &error))
             .inspect(|expression| self.note_reads(subject, expression))
     }
@@ -18,7 +20,7 @@ impl Compiler<'_> {
     pub(super) fn own_formula(&mut self, node: NodeId, role: &str, formula: Option<&Formula>) -> Option<Expression> {
         let formula = formula?;
         let subject = self.scope.elements.get(node.index()).map_or(self.subject, Subject::from);
-        let expression = match Expression::formula(&formula.text, formula.language.as_deref()) {
+        let expression = match self.parse_formula(&formula.text, formula.language.as_deref()) {
             Ok(Some(expression)) => expression,
             Ok(None) => {
                 let predicate = format!("has {role} that is neither FEEL nor JUEL: {:?}", formula.text);
@@ -41,7 +43,8 @@ impl Compiler<'_> {
     }
 
     pub(super) fn template(&mut self, site: Site, text: Option<&String>) -> Option<Template> {
-        let expression = Expression::template(text?).map_or_else(|error| self.reject(site.subject(), &error), Some)?;
+        let parsed = self.parse(text?, &|text| Expression::template(text).map(Some));
+        let expression = parsed.unwrap_or_else(|error| self.reject(site.subject(), &error))?;
         self.note_reads(site.subject(), &expression);
         Some(expression.into())
     }
@@ -74,6 +77,23 @@ impl Compiler<'_> {
             }
             self.reads.push(name.clone());
         }
+    }
+
+    pub(super) fn parse_formula(&mut self, text: &str, language: Option<&str>) -> Parsed {
+        self.parse(text, &|text| Expression::formula(text, language))
+    }
+
+    /// Accounts for what `compile` makes of `text`. Once there is no room left, it is not called.
+    fn parse(&mut self, text: &str, compile: &dyn Fn(&str) -> Parsed) -> Parsed {
+        if self.report.room.is_none() {
+            return Ok(None);
+        }
+        let parsed = compile(text);
+        self.report.afford(match &parsed {
+            Ok(expression) => expression.as_ref().map_or(0, Expression::bytes),
+            Err(_) => Expression::tree_bytes(text),
+        });
+        parsed
     }
 
     fn reject(&mut self, subject: Subject, error: &Error) -> Option<Expression> {

@@ -22,15 +22,16 @@ use report::{Need, Subject};
 use visibility::Visibility;
 
 use super::{Binding, BindingId, Capability, Edge, Graph, Mode, Node, NodeId, ScopeWork, Source, Starts, Work};
-use crate::Finding;
 use crate::collections::sort_by_number;
-use crate::model::{Definition, Element, ElementType, Scope};
+use crate::model::{Definition, Element, ElementType, EventDefinition, Scope, ScopeKind};
+use crate::{Finding, json};
 
 /// Compiles every scope, innermost first, since a scope needs to know how its subprocesses start and what they undo.
-pub(super) fn compile(source: &Arc<Source>) -> (Vec<Arc<Graph>>, Report) {
+///
+/// It gives up once the report has no room left.
+pub(super) fn compile(source: &Arc<Source>, report: &mut Report) -> Option<Vec<Arc<Graph>>> {
     let definition = &*source.definition;
-    let mut report = Report::new(source.mode);
-    let homes = find_homes(definition, &mut report);
+    let homes = find_homes(definition, report);
     let visibility = definition.revision.map(|_| Visibility::of(definition));
     let mut owners = vec![None; definition.scopes.len()];
     for element in definition.scopes.iter().flat_map(|scope| &scope.elements) {
@@ -40,13 +41,13 @@ pub(super) fn compile(source: &Arc<Source>) -> (Vec<Arc<Graph>>, Report) {
     }
     let mut graphs = vec![None; definition.scopes.len()];
     for (position, owner) in owners.into_iter().enumerate().rev() {
-        let graph = Compiler::new(source, position, owner, &homes, visibility.as_ref(), &graphs, &mut report).compile();
+        let graph = Compiler::new(source, position, owner, &homes, visibility.as_ref(), &graphs, report).compile()?;
         graphs[position] = Some(Arc::new(graph));
     }
     Finding::sort_by_line(&mut report.findings);
     sort_by_number(&mut report.needs, Need::rank);
     report.needs.dedup();
-    (graphs.into_iter().flatten().collect(), report)
+    graphs.into_iter().collect()
 }
 
 /// The scope that each id is declared in.
@@ -128,7 +129,7 @@ impl<'a> Compiler<'a> {
             position,
             scope,
             owner,
-            subject: owner.map_or_else(|| Subject::scope(&source.definition, 0), Subject::from),
+            subject: owner.map_or_else(|| Subject::from(&*source.definition), Subject::from),
             homes,
             visibility,
             graphs,
@@ -152,13 +153,17 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn compile(mut self) -> Graph {
+    fn compile(mut self) -> Option<Graph> {
         self.connect_flows();
         self.sites().for_each(|site| self.attach(site));
         for site in self.sites() {
+            if !self.report.afford(repeated_bytes(site.element)) {
+                return None;
+            }
             for defect in &site.element.defects {
                 self.report.gap(site.subject(), &defect.code, &defect.reason);
             }
+            self.check_parts(site);
             self.check_policy(site);
             match site.element.element_type {
                 ElementType::StartEvent => self.start_event(site),
@@ -173,7 +178,24 @@ impl<'a> Compiler<'a> {
             self.split(site);
             self.branch(site);
         }
-        self.finish()
+        Some(self.finish())
+    }
+
+    /// Objects to a body, a loop or an event that an element of its type would never use.
+    fn check_parts(&mut self, site: Site) {
+        let Element { element_type, multi_instance, standard_loop, events, .. } = site.element;
+        let body = self.body_of(site).map(|body| body.kind());
+        if site.is(ElementType::SubProcess) != body.is_some() || body == Some(ScopeKind::Process) {
+            self.report.error(site.subject(), "invalid-body", "must have a body if, and only if, it is a subprocess");
+        }
+        if !element_type.is_activity() && (multi_instance.is_some() || standard_loop.is_some()) {
+            self.report.gap(site.subject(), "invalid-loop", "has loop characteristics, which only an activity may");
+        }
+        let has_message = site.is(ElementType::SendTask) || site.is(ElementType::ReceiveTask);
+        let fits = |event: &_| element_type.is_event() || has_message && matches!(event, EventDefinition::Message(_));
+        if let Some(event) = events.iter().find(|event| !fits(*event)) {
+            self.report.gap(site.subject(), "misplaced-event", &format!("has {}, but is no event", event.noun()));
+        }
     }
 
     fn sites(&self) -> impl Iterator<Item = Site<'a>> + use<'a> {
@@ -250,6 +272,16 @@ impl<'a> Compiler<'a> {
         if self.node(site).decision.is_none() {
             self.node(site).decision = Some(self.bind(Self::binding(site, "#decision", Work::Decision)));
         }
+    }
+}
+
+/// The work of each further event of an element has its own copy of the element's id, label, headers and the rest.
+fn repeated_bytes(element: &Element) -> usize {
+    const PER_BYTE_OF_JSON: usize = 16;
+    match element.events.len() {
+        0 | 1 => 0,
+        events => (json::write(element).len() - json::write(&element.events).len())
+            .saturating_mul(PER_BYTE_OF_JSON * (events - 1)),
     }
 }
 

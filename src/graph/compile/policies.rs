@@ -1,6 +1,9 @@
 //! The policies of a process written as code: where each may stand, and what it becomes in the graph.
 
+use std::collections::BTreeMap;
+
 use super::{Compiler, Site};
+use crate::collections::sort_by_number;
 use crate::expr::Expression;
 use crate::graph::names::BRANCH;
 use crate::graph::{
@@ -108,15 +111,22 @@ impl Compiler<'_> {
 
     /// The clauses of a race are armed in the order in which they win, so that every tie goes to the oldest.
     pub(super) fn rank_clauses(&mut self, gateway: Site) {
-        let rank = |flow: &crate::graph::FlowId| {
-            let policy = self.site(self.edges[flow.index()].target).element.policy.as_ref();
-            policy.and_then(|it| it.clause.as_ref()).map(|clause| (std::cmp::Reverse(clause.priority), &clause.name))
+        let outgoing = self.node(gateway).outgoing.clone();
+        let clause_at = |compiler: &Self, position: usize| {
+            compiler.site(compiler.edges[outgoing[position].index()].target).element.policy.as_ref()?.clause.as_ref()
         };
-        let mut ranked = Vec::new();
-        for flow in &self.nodes[gateway.node.index()].outgoing {
-            ranked.insert(ranked.partition_point(|other| rank(other) <= rank(flow)), *flow);
+        let mut by_name = BTreeMap::<&str, Vec<usize>>::new();
+        for position in 0..outgoing.len() {
+            let name = clause_at(self, position).map_or("", |clause| &clause.name);
+            if self.report.afford(name.len()) {
+                by_name.entry(name).or_default().push(position);
+            }
         }
-        self.node(gateway).outgoing = ranked;
+        let mut ranked: Vec<_> = by_name.values().flatten().copied().collect();
+        // The highest priority comes first, after any catch that is no clause.
+        let rank = |clause: &model::Clause| 1 + u64::from(i32::MAX.abs_diff(clause.priority));
+        sort_by_number(&mut ranked, |&position| clause_at(self, position).map_or(0, rank));
+        self.node(gateway).outgoing = ranked.into_iter().map(|position| outgoing[position]).collect();
     }
 
     pub(super) fn own_template(&mut self, site: Site, text: Option<&String>) -> Option<Template> {

@@ -1,13 +1,18 @@
-//! What the checks find, in sentences that name the element.
+//! What builds up while a definition is compiled: findings that name their element, needs, and the memory taken.
 
-use crate::graph::{Capability, Mode};
-use crate::model::{Definition, Element, ElementType, Flow};
-use crate::{Finding, Severity};
+use crate::graph::{Capability, Graph, Mode, NodeId};
+use crate::model::{Definition, Element, Flow};
+use crate::{Finding, Severity, headroom};
+
+/// What a finding is taken to cost beside its text.
+const FINDING_BYTES: usize = 128;
 
 #[derive(Debug)]
 pub(crate) struct Report {
     pub findings: Vec<Finding>,
     pub needs: Vec<Need>,
+    /// What is left of the limit on compiled bytes, unless that has been passed.
+    pub room: Option<usize>,
     mode: Mode,
 }
 
@@ -29,27 +34,42 @@ pub(super) struct Subject<'a> {
 }
 
 impl Report {
-    pub(super) fn new(mode: Mode) -> Self {
-        Self { findings: Vec::new(), needs: Vec::new(), mode }
+    pub fn new(mode: Mode, room: usize) -> Self {
+        Self { findings: Vec::new(), needs: Vec::new(), room: Some(room), mode }
+    }
+
+    /// Accounts for memory that the limit on elements does not bound. Once this says no, the definition will be refused.
+    pub(super) fn afford(&mut self, bytes: usize) -> bool {
+        headroom::keep();
+        self.room = self.room.and_then(|room| room.checked_sub(bytes));
+        self.room.is_some()
     }
 
     /// The model is malformed: nothing can run it.
     pub(super) fn error(&mut self, subject: Subject, code: &str, predicate: &str) {
-        self.findings.push(subject.finding(Severity::Error, code, predicate));
+        self.add(Severity::Error, subject, code, predicate);
     }
 
     /// The model cannot run as it stands, but a sketch can play it.
     pub(super) fn gap(&mut self, subject: Subject, code: &str, predicate: &str) {
         let severity = if self.mode.is_sketch() { Severity::Warning } else { Severity::Error };
-        self.findings.push(subject.finding(severity, code, predicate));
+        self.add(severity, subject, code, predicate);
     }
 
     pub(super) fn warn(&mut self, subject: Subject, code: &str, predicate: &str) {
-        self.findings.push(subject.finding(Severity::Warning, code, predicate));
+        self.add(Severity::Warning, subject, code, predicate);
     }
 
     pub(super) fn inform(&mut self, subject: Subject, code: &str, predicate: &str) {
-        self.findings.push(subject.finding(Severity::Info, code, predicate));
+        self.add(Severity::Info, subject, code, predicate);
+    }
+
+    /// The model, a refusal and its message each hold a copy of a finding.
+    fn add(&mut self, severity: Severity, Subject { noun, id, line }: Subject, code: &str, predicate: &str) {
+        if self.afford(4 * (FINDING_BYTES + id.len() + predicate.len())) {
+            let message = format!("The {noun} {id:?} {}.", predicate.trim_end_matches('.'));
+            self.findings.push(Finding::new(severity, code, id, line, message));
+        }
     }
 }
 
@@ -59,29 +79,23 @@ impl Need {
         (self.scope as u64) << 32 | (self.element as u64) << 8 | self.capability as u64
     }
 
-    pub fn finding(&self, definition: &Definition) -> Finding {
-        let element = definition.scopes[self.scope].elements.get(self.element);
-        let subject = element.map_or_else(|| Subject::scope(definition, self.scope), Subject::from);
-        subject.finding(Severity::Error, "missing-capability", &format!("needs {}", self.capability.name()))
+    /// `graph` is that of its scope.
+    pub fn finding(&self, graph: &Graph) -> Finding {
+        let node = NodeId(self.element as u32);
+        let message = format!("{} needs {}.", graph.describe(node), self.capability.name());
+        Finding::new(Severity::Error, "missing-capability", graph.id_of(node), graph.line_of(node), message)
     }
 }
 
-impl<'a> Subject<'a> {
-    pub fn scope(definition: &'a Definition, position: usize) -> Self {
-        let mut elements = definition.scopes[..position].iter().flat_map(|scope| &scope.elements);
-        let owner = elements.find(|element| element.body == Some(position as u32));
-        owner.map_or(Self { noun: "process", id: &definition.id, line: definition.line }, Self::from)
-    }
-
-    fn finding(self, severity: Severity, code: &str, predicate: &str) -> Finding {
-        let Self { noun, id, line } = self;
-        Finding::new(severity, code, id, line, format!("The {noun} {id:?} {}.", predicate.trim_end_matches('.')))
+impl<'a> From<&'a Definition> for Subject<'a> {
+    fn from(definition: &'a Definition) -> Self {
+        Self { noun: "process", id: &definition.id, line: definition.line }
     }
 }
 
 impl<'a> From<&'a Element> for Subject<'a> {
     fn from(element: &'a Element) -> Self {
-        Self { noun: ElementType::noun(element.element_type), id: &element.id, line: element.line }
+        Self { noun: element.element_type.noun(), id: &element.id, line: element.line }
     }
 }
 

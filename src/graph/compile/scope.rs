@@ -14,7 +14,8 @@ impl Compiler<'_> {
         for defect in &self.scope.defects {
             self.report.gap(self.subject, &defect.code, &defect.reason);
         }
-        self.sites().for_each(|site| self.find_start(site));
+        let mut listens = vec![false; self.nodes.len()];
+        self.sites().for_each(|site| self.find_start(site, &mut listens));
         self.need_scope_compensation();
         let mut ad_hoc = (self.scope.kind == ScopeKind::AdHocSubProcess).then(|| self.ad_hoc());
         if self.is_dataless() {
@@ -79,7 +80,8 @@ impl Compiler<'_> {
         waiting.iter().any(|&flows| flows > 0)
     }
 
-    fn find_start(&mut self, site: Site) {
+    /// `listens` marks the events that an instantiating gateway leads to, since several flows may lead to one.
+    fn find_start(&mut self, site: Site, listens: &mut [bool]) {
         let node = &self.nodes[site.node.index()];
         let stands_apart = site.is(ElementType::StartEvent)
             || site.is(ElementType::EndEvent)
@@ -95,7 +97,10 @@ impl Compiler<'_> {
         self.starts.triggered.push(site.node);
         if site.is(ElementType::EventBasedGateway) {
             for flow in self.node(site).outgoing.clone() {
-                self.listen_for_start(self.site(self.edges[flow.index()].target));
+                let event = self.edges[flow.index()].target;
+                if !std::mem::replace(&mut listens[event.index()], true) {
+                    self.listen_for_start(self.site(event));
+                }
             }
         } else {
             self.listen_for_start(site);

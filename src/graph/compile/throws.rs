@@ -60,8 +60,9 @@ impl Compiler<'_> {
             }
             EventDefinition::Compensate { activity, detached } => self.compensate(site, activity.as_ref(), *detached),
             EventDefinition::Link { name } if !is_end => self.link(site, name.as_deref().unwrap_or_default())?,
-            EventDefinition::Error { code } if is_end => {
-                let details = site.element.policy.as_ref().and_then(|policy| policy.payload.as_ref());
+            EventDefinition::Error { code, message } if is_end => {
+                let payload = site.element.policy.as_ref().and_then(|policy| policy.payload.as_ref());
+                let details = payload.or(message.as_ref());
                 Throw::Error(self.own_template(site, code.as_ref()), self.own_template(site, details))
             }
             EventDefinition::Cancel if is_end && self.scope.kind == ScopeKind::Transaction => {

@@ -1,13 +1,13 @@
 //! From event definitions to the triggers of a node, and the work that waits for them.
 
+use std::sync::Arc;
+
 use super::{Compiler, Site};
-use crate::expr::Expression;
 use crate::graph::{
     Binding, Capability, Cause, ConditionWork, NodeId, SignalName, Template, TimerType, TimerValue, TimerWork, Trigger,
     Work,
 };
 use crate::model::{ElementType, EventDefinition, Formula, Timer};
-use std::sync::Arc;
 
 impl Compiler<'_> {
     /// Gives the node of `site` a trigger for each of the element's events.
@@ -97,7 +97,7 @@ impl Compiler<'_> {
     /// The cause for `event`, if it is of a kind that the interpreter itself delivers.
     fn thrown(&mut self, site: Site, event: &EventDefinition) -> Option<Cause> {
         Some(match event {
-            EventDefinition::Error { code } => Cause::Error(self.caught_code(site, code.as_ref())),
+            EventDefinition::Error { code, .. } => Cause::Error(self.caught_code(site, code.as_ref())),
             EventDefinition::Escalation { code } => {
                 self.need(site.node, Capability::ScopeSignalling);
                 Cause::Escalation(self.caught_code(site, code.as_ref()))
@@ -143,7 +143,7 @@ impl Compiler<'_> {
             Ok(schedule) => return Some(TimerValue { timer_type, value, schedule }),
             Err(error) => error,
         };
-        match Expression::formula(text, None) {
+        match self.parse_formula(text, None) {
             Ok(Some(expression)) if expression.constant().is_none() && !is_meant_as_iso(text) => {
                 self.note_reads(site.subject(), &expression);
                 Some(TimerValue { timer_type, value: expression.into(), schedule: None })

@@ -7,7 +7,7 @@ use crate::model::Definition;
 
 #[derive(Default)]
 pub(super) struct Visibility<'a> {
-    /// For each binding, the scopes that have it. One that a subprocess sets and none declares is seen everywhere.
+    /// For each binding, the scopes that have it, in order. One that a subprocess sets and none declares is seen everywhere.
     homes: BTreeMap<&'a str, Vec<usize>>,
     /// The scope around each scope.
     parents: BTreeMap<usize, usize>,
@@ -40,6 +40,8 @@ impl<'a> Visibility<'a> {
             return true;
         }
         let mut around = std::iter::successors(Some(scope), |scope| self.parents.get(scope).copied());
-        self.homes.get(name).is_some_and(|homes| homes.is_empty() || around.any(|scope| homes.contains(&scope)))
+        self.homes
+            .get(name)
+            .is_some_and(|homes| homes.is_empty() || around.any(|scope| homes.binary_search(&scope).is_ok()))
     }
 }

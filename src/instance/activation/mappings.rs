@@ -148,6 +148,9 @@ impl Vantage<'_> {
         existing: &dyn Variables,
     ) -> Attempt<Option<(Arc<str>, Value)>> {
         let failure = |error| self.failure(&format!("its mapping to {:?}", assignment.target.join(".")), &error);
+        if !self.budget.spend(1) {
+            return Err(Fault::of_budget(self.graph, self.unit.node, self.budget).into());
+        }
         let value = assignment.source.evaluate_optional(&Environment { variables, ..self.environment() });
         let Some(value) = value.map_err(failure)? else { return Ok(None) };
         let (name, path) =
@@ -156,7 +159,7 @@ impl Vantage<'_> {
             return Ok(Some((name, value)));
         }
         let base = if let Read::Value(base) = existing.read(&name) { Some(base) } else { None };
-        let value = with_path(base.as_ref(), path, value);
+        let value = with_path(base.as_ref(), path, value, self.budget);
         value.check_limits().map_err(failure)?;
         Ok(Some((name, value)))
     }

@@ -11,8 +11,9 @@ use wasm_bindgen::prelude::*;
 
 use self::outcome::Held;
 use super::model::RawModel;
-use super::{headroom, variables_from};
+use super::variables_from;
 use crate::engine::{Beginning, Engine, Queued, Record};
+use crate::headroom;
 use crate::json::write;
 use crate::time::Instant;
 use crate::{Error, ErrorCode, Model};

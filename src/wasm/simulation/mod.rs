@@ -10,6 +10,7 @@ use wasm_bindgen::prelude::*;
 
 use self::shown::Shown;
 use crate::graph::Mode;
+use crate::headroom;
 use crate::instance::{Completion, Selector, Tracing, WorkId};
 use crate::json::write;
 use crate::limits::VISITS_WITHOUT_WAITING;
@@ -17,7 +18,7 @@ use crate::simulation::{EPOCH, Job, MessageDisposition, Options, RunId, Simulati
 use crate::value::Object;
 use crate::wasm::model::RawModel;
 use crate::wasm::time::{period, time};
-use crate::wasm::{headroom, variables_from};
+use crate::wasm::variables_from;
 use crate::{Error, ErrorCode};
 
 #[wasm_bindgen]

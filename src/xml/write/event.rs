@@ -27,7 +27,7 @@ pub fn write<'d>(file: &mut File<'d>, process: &Process, event: &'d EventDefinit
     match event {
         EventDefinition::Message(sent) => message(file, sent),
         EventDefinition::Signal { name }
-        | EventDefinition::Error { code: name }
+        | EventDefinition::Error { code: name, .. }
         | EventDefinition::Escalation { code: name } => file.refer(kind, name.as_deref()),
         EventDefinition::Timer { value: Some(timer) } => {
             let (kind, text) = match timer {

@@ -7,8 +7,15 @@ use crate::model::Definition;
 /// Hands out ids.
 #[derive(Default)]
 pub struct Ids {
-    /// Every id that is spoken for, with the last number that was put after it. One that is only reserved has none.
-    taken: HashMap<String, Option<u32>>,
+    /// Every id that is spoken for.
+    taken: HashMap<String, Taken>,
+}
+
+struct Taken {
+    /// It is only reserved, and has yet to be handed out.
+    is_free: bool,
+    /// The last number that was put after it.
+    number: u32,
 }
 
 /// The ids that the parts of one process have in the file.
@@ -29,7 +36,7 @@ impl Ids {
     /// Reserves the ids of `definitions`, so that none that is made up takes the place of one.
     pub fn new(definitions: &[&Definition]) -> Self {
         let mut ids = Self::default();
-        let mut reserve = |id: &String| _ = ids.taken.insert(id.clone(), None);
+        let mut reserve = |id: &String| _ = ids.taken.insert(id.clone(), Taken { is_free: true, number: 1 });
         for definition in definitions {
             reserve(&definition.id);
             for scope in &definition.scopes {
@@ -68,24 +75,23 @@ impl Ids {
             stem.insert(0, '_');
         }
         let mut id = stem.clone();
-        let stem_state = self.taken.get(&stem).copied().flatten();
-        let mut number = stem_state.unwrap_or(1);
+        let mut number = self.taken.get(&stem).map_or(1, |stem| stem.number);
         while self.taken.contains_key(&id) {
             number += 1;
             id = format!("{stem}_{number}");
         }
-        if stem_state.is_some() {
-            self.taken.insert(stem, Some(number));
+        if let Some(stem) = self.taken.get_mut(&stem) {
+            stem.number = number;
         }
-        self.taken.insert(id.clone(), Some(1));
+        self.taken.insert(id.clone(), Taken { is_free: false, number: 1 });
         id
     }
 
     #[inline(never)]
     fn claim(&mut self, id: &str) -> String {
         match self.taken.get_mut(id) {
-            Some(state @ None) if is_name(id) => {
-                *state = Some(1);
+            Some(taken) if taken.is_free && is_name(id) => {
+                taken.is_free = false;
                 id.to_owned()
             }
             _ => self.fresh(id),

@@ -33,7 +33,7 @@ fn get_value(call: &mut Call) -> Outcome {
     for key in call.whole_list(1)?.iter() {
         let key = key.text()?;
         call.budget.charge_text(key.len())?;
-        found = context_of(&found).ok().and_then(|context| context.get(key)).unwrap_or(Datum::Null);
+        found = if let Datum::Context(context) = &found { context.get(key) } else { None }.unwrap_or(Datum::Null);
     }
     Ok(found)
 }

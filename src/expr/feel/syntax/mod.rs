@@ -21,7 +21,7 @@ pub fn parse(source: &str, offset: usize) -> Parsed<Program> {
     if parser.cursor.peek().is_some() {
         return Err(parser.cursor.expected("an operator or the end"));
     }
-    parser.objection.map_or(Ok(Program { root, variables: parser.scopes.into_variables() }), Err)
+    parser.objection.map_or_else(|| parser.scopes.into_program(root), Err)
 }
 
 struct Parser<'a> {

@@ -34,7 +34,7 @@ pub fn parse(source: &str, offset: usize) -> Parsed<Program> {
         temporaries: 0,
     };
     let root = parser.program()?;
-    Ok(Program { root, variables: parser.scopes.into_variables() })
+    parser.scopes.into_program(root)
 }
 
 struct Parser<'a> {

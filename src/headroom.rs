@@ -1,7 +1,8 @@
 //! Keeping room in the wasm's memory: growing it in steps that grow with it, and telling when it is nearly full.
 //!
 //! The allocator asks for 64 KiB at a time, and each request makes V8 replace the memory's buffer and think about
-//! collecting garbage. A simulation that keeps its traces spent most of its time on that.
+//! collecting garbage. A simulation that keeps its traces spent most of its time on that. So whatever can allocate much
+//! in one call also calls [`keep`] as it goes.
 
 use std::cell::Cell;
 
@@ -17,14 +18,26 @@ thread_local! {
 }
 
 /// If the memory has had to grow since the last call, grows it by a further eighth.
+#[inline(never)]
 pub fn keep() {
-    let pages = core::arch::wasm32::memory_size::<0>();
-    if PAGES.replace(pages) != pages {
+    let size = pages();
+    if PAGES.get() != size {
         // It stops short of the limit, beyond which `has_memory` has to search.
-        let below_limit = if pages < LIMIT_PAGES { (LIMIT_PAGES - pages).saturating_sub(2) } else { pages };
-        reserve((pages / 8).min(below_limit) * PAGE_BYTES);
-        PAGES.set(core::arch::wasm32::memory_size::<0>());
+        let below_limit = if size < LIMIT_PAGES { (LIMIT_PAGES - size).saturating_sub(2) } else { size };
+        reserve((size / 8).min(below_limit) * PAGE_BYTES);
+        PAGES.set(pages());
     }
+}
+
+#[cfg(target_arch = "wasm32")]
+fn pages() -> usize {
+    core::arch::wasm32::memory_size::<0>()
+}
+
+/// Elsewhere, growing is the system's business.
+#[cfg(not(target_arch = "wasm32"))]
+fn pages() -> usize {
+    0
 }
 
 /// Obtains in one step about what reading a document of `input_bytes` will allocate.
@@ -38,7 +51,7 @@ pub fn has_memory() -> bool {
     const ADDRESSABLE_MIB: usize = 4096;
     // Blocks, since what is free need not be in one piece.
     const BLOCK_MIB: usize = 64;
-    if core::arch::wasm32::memory_size::<0>() < LIMIT_PAGES {
+    if pages() < LIMIT_PAGES {
         keep();
         return true;
     }
