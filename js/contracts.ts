@@ -6,7 +6,8 @@ import { type Awaitable, then } from "./awaitable.js";
 import { errorOf, messageOf } from "./errors.js";
 import { Outcome } from "./handlers.js";
 import { declarationsOf, type Model } from "./model.js";
-import { OperationResult, type Worker } from "./workers.js";
+import { OperationResult } from "./results.js";
+import type { Runner } from "./runners.js";
 
 type Side = "input" | "output";
 
@@ -31,8 +32,8 @@ export class Contracts {
 
   readonly #declarations = new Map<string, Declaration>();
 
-  constructor(models: readonly Model[], workers: ReadonlyMap<string, Worker>) {
-    const handled = [...workers.values()].flatMap(({ declaration }) => declaration ?? []);
+  constructor(models: readonly Model[], runners: ReadonlyMap<string, Runner>) {
+    const handled = [...runners.values()].flatMap(({ declaration }) => declaration ?? []);
     for (const declaration of [...models.flatMap(declarationsOf), ...handled]) {
       const key = keyOf(declaration);
       const { revision, kind } = this.#declarations.get(key) ?? declaration;
@@ -66,13 +67,13 @@ export class Contracts {
     throw errorOf({ code: "invalid-argument", message });
   }
 
-  /** The worker for the tasks of an operation, whose result is one value of any kind. */
-  workerFor(worker: Worker, operation: Contract, retry: Retry | null | undefined): Worker {
-    const settings = retry ? worker.under(retry) : worker;
-    const handler = handlerOf(worker, operation);
+  /** The runner for the tasks of an operation, whose result is one value of any kind. */
+  runnerFor(runner: Runner, operation: Contract, retry: Retry | null | undefined): Runner {
+    const settings = retry ? runner.under(retry) : runner;
+    const handler = handlerOf(runner, operation);
     if (!this.#schemaOf(operation, "input") && !this.#schemaOf(operation, "output")) {
       const resultOf = (result: unknown) => (result === undefined ? result : OperationResult.of(valueIn(result)));
-      return { ...settings, run: ((job) => then(handler(job), resultOf)) as Worker["run"] };
+      return { ...settings, run: ((job) => then(handler(job), resultOf)) as Runner["run"] };
     }
     const checked = (side: Side, value: unknown, next: (value: unknown) => unknown) => {
       const refuse = (error: unknown) => OperationResult.refused(messageOf(error));
@@ -88,9 +89,9 @@ export class Contracts {
     const run = (job: { input: unknown }) =>
       checked("input", job.input, (input) => {
         job.input = input;
-        return then(handler(job as Parameters<Worker["run"]>[0]), finish);
+        return then(handler(job as Parameters<Runner["run"]>[0]), finish);
       });
-    return { ...settings, run: run as Worker["run"] };
+    return { ...settings, run: run as Runner["run"] };
   }
 
   #schemaOf(contract: Named, side: Side): Schema | undefined {
@@ -101,7 +102,7 @@ export class Contracts {
 }
 
 /** An instance stays on the revision that it began with, whose types the present handler may not fit. */
-function handlerOf({ run, declaration, earlier }: Worker, { revision = 1 }: Contract): Worker["run"] {
+function handlerOf({ run, declaration, earlier }: Runner, { revision = 1 }: Contract): Runner["run"] {
   if (declaration === undefined || declaration.revision === revision) return run;
   const advice = `It is for revision ${declaration.revision}, and this task for revision ${revision}. Give handle the option earlier: { ${revision}: run }.`;
   return (

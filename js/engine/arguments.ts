@@ -1,9 +1,11 @@
 // The arguments that only an engine takes, checked and put as the wasm takes them.
 
-import { checkOptions } from "../arguments.js";
+import type { Publication } from "../../pkg/types.js";
+import { checkOptions, optionalCount, optionalId, optionalKey, optionalText } from "../arguments.js";
 import { checkUnicode } from "../boundary.js";
-import { invalidArgument } from "../errors.js";
-import type { Identified, TaskFilter } from "./types.js";
+import { errorOf, invalidArgument } from "../errors.js";
+import type { Outgoing } from "../json.js";
+import type { EnginePublishOptions, Identified, TaskFilter } from "./types.js";
 
 export type Names = string | readonly string[];
 
@@ -22,6 +24,21 @@ export function taskFieldsOf(filter: TaskFilter): [field: string, values: string
     const values = optionalNames(filter[name], `The option ${name}`);
     return values ? [[TASK_FIELDS[name], values]] : [];
   });
+}
+
+export function publicationOf(name: string, given: EnginePublishOptions): Outgoing<Publication> {
+  const message = {
+    name: checkUnicode(name, "The message name"),
+    correlationKey: optionalKey(given.correlationKey),
+    instanceId: optionalText(given.instanceId, "The instance id"),
+    attempt: optionalCount(given.attempt, "The attempt"),
+    id: optionalId(given.id, "The message id"),
+  };
+  if (message.instanceId === undefined ? message.attempt !== undefined : message.correlationKey !== undefined) {
+    const reason = "A message takes either a correlationKey, or an instanceId and perhaps its attempt.";
+    throw errorOf({ code: "invalid-argument", message: reason });
+  }
+  return message;
 }
 
 export function checkId(instanceId: string): string {

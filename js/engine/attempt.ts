@@ -8,7 +8,8 @@ import type { Ending, Envelope } from "../../pkg/types.js";
 import { writeVariables } from "../arguments.js";
 import { messageOf } from "../errors.js";
 import { BpmnError, type Job } from "../handlers.js";
-import { lastFailure, type Worker, writeResult } from "../workers.js";
+import { writeResult } from "../results.js";
+import { lastFailure, type Runner } from "../runners.js";
 import { Abort } from "./job.js";
 import type { Dispatch } from "./outcome.js";
 
@@ -19,7 +20,7 @@ export type Report = [ending: string, variables?: string | undefined];
 
 export class Attempt {
   readonly dispatch: Dispatch;
-  readonly worker: Worker;
+  readonly runner: Runner;
   readonly abort = new Abort();
   /** The real time at which it began. */
   readonly beganAt: number;
@@ -33,23 +34,23 @@ export class Attempt {
   /** The class of the error that its handler threw. */
   errorType: string | undefined;
 
-  constructor(dispatch: Dispatch, worker: Worker, now: number, renewAt: number, beganAt: number) {
+  constructor(dispatch: Dispatch, runner: Runner, now: number, renewAt: number, beganAt: number) {
     this.dispatch = dispatch;
-    this.worker = worker;
-    this.deadline = now + worker.timeoutMs;
+    this.runner = runner;
+    this.deadline = now + runner.timeoutMs;
     this.renewAt = renewAt;
     this.beganAt = beganAt;
   }
 
   /** Calls the handler, and never rejects. */
   async run(subject: Job | Envelope, now: () => number): Promise<Report> {
-    const { attempts } = this.worker;
+    const { attempts } = this.runner;
     if (this.dispatch.attempt > attempts) {
       return incident(lastFailure(attempts, "It never returned. Its process may have died, or lost the store."));
     }
     let result: unknown;
     try {
-      result = await this.worker.run(subject as Job);
+      result = await this.runner.run(subject as Job);
     } catch (thrown) {
       if (thrown instanceof Error) this.errorType = thrown.constructor?.name;
       if (!(thrown instanceof BpmnError) || this.taskId === undefined) return this.failure(messageOf(thrown), now());
@@ -65,9 +66,9 @@ export class Attempt {
   /** Another attempt after the backoff, or an incident if this was the last. */
   failure(reason: string, now: number, backoffMs?: number): Report {
     const { attempt } = this.dispatch;
-    if (attempt >= this.worker.attempts) return incident(lastFailure(attempt, reason));
+    if (attempt >= this.runner.attempts) return incident(lastFailure(attempt, reason));
     try {
-      return failed(reason, now + (backoffMs ?? this.worker.backoffMs(attempt)));
+      return failed(reason, now + (backoffMs ?? this.runner.backoffMs(attempt)));
     } catch (error) {
       return incident(`${reason} ${messageOf(error)}`);
     }

@@ -3,7 +3,7 @@
 import type { Envelope, JobData } from "../../pkg/types.js";
 import type { TokenwayError } from "../errors.js";
 import { realNow } from "../real-time.js";
-import type { Worker } from "../workers.js";
+import type { Runner } from "../runners.js";
 import { Attempt, incident, type Report } from "./attempt.js";
 import { DurableJob } from "./job.js";
 import type { Settings } from "./options.js";
@@ -23,7 +23,7 @@ export class Attempts {
   /** The latest for each key. */
   readonly #byKey = new Map<string, Attempt>();
   /** By the name of an operation, and its policy. */
-  readonly #operations = new Map<string, Worker>();
+  readonly #operations = new Map<string, Runner>();
   /** What the store has failed to take. */
   #owed: Request[] = [];
   #retryAt = Infinity;
@@ -53,10 +53,10 @@ export class Attempts {
   /** Once the engine has closed, the lease is left to lapse. */
   start(dispatch: Dispatch, queue: Queue): void {
     if (this.#isClosed) return;
-    const task = queue.worker === this.#settings.adapter ? undefined : (JSON.parse(dispatch.subject) as JobData);
+    const task = queue.runner === this.#settings.adapter ? undefined : (JSON.parse(dispatch.subject) as JobData);
     const attempt = new Attempt(
       dispatch,
-      this.#workerFor(queue.worker as Worker, task),
+      this.#runnerFor(queue.runner as Runner, task),
       this.#now(),
       this.#renewalOf(dispatch.due),
       realNow(),
@@ -88,7 +88,7 @@ export class Attempts {
   tend(now: number): boolean {
     const overdue = now < this.#tendAt ? [] : this.running.filter((attempt) => attempt.deadline <= now);
     for (const attempt of overdue) {
-      const reason = `It did not return within ${attempt.worker.timeoutMs} ms.`;
+      const reason = `It did not return within ${attempt.runner.timeoutMs} ms.`;
       attempt.abort.abort("TimeoutError", reason);
       this.#end(attempt, attempt.failure(attempt.abort.reason?.message ?? reason, now));
     }
@@ -157,12 +157,12 @@ export class Attempts {
     return due - Math.floor((2 * this.#settings.leaseMs) / 3);
   }
 
-  #workerFor(worker: Worker, task: JobData | undefined): Worker {
+  #runnerFor(runner: Runner, task: JobData | undefined): Runner {
     const added = task?.[8];
-    if (!added) return worker;
+    if (!added) return runner;
     const { operation, retry } = added;
     const key = `${operation.name} ${operation.revision} ${retry?.attempts} ${retry?.backoffMs} ${retry?.timeoutMs}`;
-    const known = this.#operations.get(key) ?? this.#settings.contracts.workerFor(worker, operation, retry);
+    const known = this.#operations.get(key) ?? this.#settings.contracts.runnerFor(runner, operation, retry);
     this.#operations.set(key, known);
     return known;
   }

@@ -10,6 +10,8 @@ const POLLED_AT_ONCE = 200;
 interface Waiter {
   resolve(result: InstanceResult): void;
   reject(error: unknown): void;
+  /** Stops listening to its signal. */
+  leave(): void;
 }
 
 export class Endings {
@@ -26,17 +28,17 @@ export class Endings {
     signal?.throwIfAborted();
     const waiters = this.#waiters.get(id) ?? new Set();
     this.#waiters.set(id, waiters);
-    const result = new Promise<InstanceResult>((resolve, reject) => waiters.add({ resolve, reject }));
-    this.check(id);
-    if (signal === undefined) return result;
-    const waiter = [...waiters].at(-1) as Waiter;
-    const giveUp = () => {
-      waiters.delete(waiter);
-      if (waiters.size === 0) this.#waiters.delete(id);
-      waiter.reject(signal.reason);
-    };
-    signal.addEventListener("abort", giveUp);
-    return result.finally(() => signal.removeEventListener("abort", giveUp));
+    return new Promise((resolve, reject) => {
+      const giveUp = () => {
+        waiters.delete(waiter);
+        if (waiters.size === 0) this.#waiters.delete(id);
+        reject(signal?.reason);
+      };
+      const waiter = { resolve, reject, leave: () => signal?.removeEventListener("abort", giveUp) };
+      waiters.add(waiter);
+      signal?.addEventListener("abort", giveUp);
+      this.check(id);
+    });
   }
 
   /** Answers those who wait for an instance, if it has ended. A failure of the store is no answer. */
@@ -72,7 +74,10 @@ export class Endings {
   }
 
   #answer(id: string, tell: (waiter: Waiter) => void): void {
-    this.#waiters.get(id)?.forEach(tell);
+    for (const waiter of this.#waiters.get(id) ?? []) {
+      waiter.leave();
+      tell(waiter);
+    }
     this.#waiters.delete(id);
   }
 }

@@ -1,8 +1,8 @@
-import type { RawEngine } from "../../pkg/tokenway.js";
+// The methods of an engine. Each checks its arguments, and hands them to the core as one input.
+
 import type {
   ActivationReceipt,
   Contract,
-  ControlCommand,
   ControlReceipt,
   Definition,
   EngineInput,
@@ -10,32 +10,21 @@ import type {
   InstanceExplanation,
   InstanceStatus,
   InstanceSummary,
-  Joinable,
   Json,
-  ReceiptData,
 } from "../../pkg/types.js";
-import {
-  checkBound,
-  checkOptions,
-  optionalCount,
-  optionalId,
-  optionalKey,
-  optionalText,
-  writeVariables,
-} from "../arguments.js";
+import { checkBound, checkOptions, optionalId, optionalText, writeVariables } from "../arguments.js";
 import type { InputAnd } from "../author/context.js";
 import type { Callable, Carrying, Declaration, Message, Request } from "../author/declarations.js";
 import { then } from "../awaitable.js";
 import { checkObject, checkUnicode } from "../boundary.js";
 import { type Contracts, contractOf, nameOf } from "../contracts.js";
 import { timePlus } from "../durations.js";
-import { errorOf, invalidArgument, type TokenwayError } from "../errors.js";
+import { errorOf, invalidArgument } from "../errors.js";
 import type { Time } from "../evaluate.js";
 import type { Signal } from "../handlers.js";
 import type { Outgoing } from "../json.js";
 import { loadPart } from "../parts.js";
-import { Renewable } from "../renewable.js";
-import { writeValue } from "../workers.js";
+import { writeValue } from "../results.js";
 import {
   checkId,
   idOf,
@@ -43,18 +32,15 @@ import {
   optionalNames,
   PAGING,
   placeOf,
+  publicationOf,
   standsForItself,
   TASK_FILTERS,
   taskFieldsOf,
 } from "./arguments.js";
 import { commandOf, migrationOf, movementOf } from "./commands.js";
-import { join } from "./joined.js";
-import { type EngineOptions, prepare, type Settings } from "./options.js";
-import { type Page, type PageOptions, type PageQuery, readPage } from "./pages.js";
-import { Scheduler, sweep } from "./scheduler.js";
-import { takeBack } from "./take-back.js";
-import type { Telemetry } from "./telemetry.js";
-import { asStoreFailure, type Turns } from "./turns.js";
+import { Core } from "./core.js";
+import { type EngineOptions, prepare } from "./options.js";
+import type { Page, PageOptions } from "./pages.js";
 import type {
   ControlOptions,
   DeadLetter,
@@ -77,23 +63,15 @@ type StartOptions = Pick<EnginePublishOptions, "transaction"> & { id?: string | 
 
 /** Runs processes durably. Whatever a method changes is stored by the time that it resolves. */
 export class Engine {
-  readonly #raw: Renewable<RawEngine>;
-  readonly #settings: Settings;
+  readonly #core: Core;
   readonly #contracts: Contracts;
-  readonly #scheduler: Scheduler;
-  readonly #telemetry: Telemetry | undefined;
-  #closing: Promise<void> | undefined;
-  #isClosed = false;
 
-  private constructor(raw: Renewable<RawEngine>, settings: Settings) {
-    if (!(raw instanceof Renewable)) {
+  private constructor(core: Core, contracts: Contracts) {
+    if (!(core instanceof Core)) {
       throw errorOf({ code: "invalid-argument", message: "An engine is made with await Engine.open(options)." });
     }
-    this.#raw = raw;
-    this.#settings = settings;
-    this.#contracts = settings.contracts;
-    this.#telemetry = settings.telemetry;
-    this.#scheduler = new Scheduler(raw, settings);
+    this.#core = core;
+    this.#contracts = contracts;
   }
 
   /** Stores the models, and carries on with whatever the store holds. */
@@ -101,22 +79,9 @@ export class Engine {
     if (options === undefined) throw invalidArgument("The options", "an object with a store", options);
     await loadPart("engine");
     const [raw, settings] = prepare(options);
-    const engine = new Engine(raw, settings);
-    try {
-      await engine.#settings.store.open();
-    } catch (error) {
-      engine.#raw.free();
-      throw asStoreFailure(error);
-    }
-    await engine.#ask("deploy").catch(async (error) => {
-      await engine.close().catch(() => {});
-      throw error;
-    });
-    if (!settings.passive) await takeBack(engine).catch(settings.report);
-    // An input that joins a transaction is checked with no look at the store.
-    else if (settings.store.join) await engine.#ask("follow").catch(settings.report);
-    engine.#scheduler.open();
-    return engine;
+    const core = new Core(raw, settings);
+    await core.open();
+    return new Engine(core, settings.contracts);
   }
 
   /** With an `id`, a repeat is a duplicate that changes nothing, and another process or other variables are refused. */
@@ -130,7 +95,9 @@ export class Engine {
     const id = optionalText(given, "The instance id");
     const name = checkUnicode(nameOf(named), "The process id");
     const input = this.#contracts.check(contractOf(named, "process"), "input", (variables ?? {}) as object);
-    const receipt = await then(input, (checked) => this.#send({ start: [name, id] }, checked, transaction));
+    const receipt = await then(input, (checked) =>
+      this.#core.sendIn(transaction, { start: [name, id] }, writeVariables(checked)),
+    );
     return { id: receipt.instanceId as string, disposition: receipt.disposition as Started["disposition"] };
   }
 
@@ -142,26 +109,18 @@ export class Engine {
   publish(name: string, options?: EnginePublishOptions): Promise<Receipt>;
   async publish(named: string | Declaration, options?: EnginePublishOptions): Promise<Receipt> {
     const given = checkOptions(options, ["correlationKey", "instanceId", "attempt", "id", "variables", "transaction"]);
-    const message = {
-      name: checkUnicode(nameOf(named), "The message name"),
-      correlationKey: optionalKey(given.correlationKey),
-      instanceId: optionalText(given.instanceId, "The instance id"),
-      attempt: optionalCount(given.attempt, "The attempt"),
-      id: optionalId(given.id, "The message id"),
-    };
-    if (message.instanceId === undefined ? message.attempt !== undefined : message.correlationKey !== undefined) {
-      const reason = "A message takes either a correlationKey, or an instanceId and perhaps its attempt.";
-      throw errorOf({ code: "invalid-argument", message: reason });
-    }
+    const message = publicationOf(nameOf(named), given);
     const value = this.#contracts.check(contractOf(named, "message"), "input", given.variables ?? {});
-    return then(value, (checked) => this.#send({ publish: message }, checked, given.transaction));
+    return then(value, (checked) =>
+      this.#core.sendIn(given.transaction, { publish: message }, writeVariables(checked)),
+    );
   }
 
   /** Sends a signal to every instance that waits for it, and starts every process that listens for it. */
   async broadcast(name?: string, options?: Pick<EnginePublishOptions, "id" | "variables">): Promise<Receipt> {
     const { id, variables } = checkOptions(options, ["id", "variables"]);
     const signal = optionalText(name, "The signal name");
-    return this.#receipt({ broadcast: [signal, optionalId(id, "The signal id")] }, writeVariables(variables));
+    return this.#core.send({ broadcast: [signal, optionalId(id, "The signal id")] }, writeVariables(variables));
   }
 
   /**
@@ -175,11 +134,11 @@ export class Engine {
     let operation: Contract | null | undefined = (task as Partial<EngineTask>).operation;
     // It takes a read, so only where the answer matters.
     if (!operation && (this.#contracts.checksOutputs || !standsForItself(variables))) {
-      operation = await this.#ask<Contract | null>({ query: { operation: id } });
+      operation = await this.#core.ask<Contract | null>({ query: { operation: id } });
     }
-    if (!operation) return this.#receipt(input, writeVariables(variables as object));
+    if (!operation) return this.#core.send(input, writeVariables(variables as object));
     return then(this.#contracts.check(operation, "output", variables), (value) =>
-      this.#receipt(input, writeValue(value)),
+      this.#core.send(input, writeValue(value)),
     );
   }
 
@@ -190,7 +149,7 @@ export class Engine {
       finish: [checkUnicode(requestId, "The requestId"), { completed: { outcomes: undefined } }],
     };
     return then(this.#contracts.check({ kind: "request", name }, "output", value), (checked) =>
-      this.#receipt(input, writeValue(checked)),
+      this.#core.send(input, writeValue(checked)),
     );
   }
 
@@ -202,47 +161,47 @@ export class Engine {
   ): Promise<Receipt> {
     const { message, variables } = checkOptions(options, ["message", "variables"]);
     const threw = { code: checkUnicode(code, "The error code"), message: optionalText(message, "The message") };
-    return this.#receipt({ finish: [idOf(task, "The task"), { threw }] }, writeVariables(variables));
+    return this.#core.send({ finish: [idOf(task, "The task"), { threw }] }, writeVariables(variables));
   }
 
   /** Sets variables in the root scope, or where the task or incident `at` would. */
   async setVariables(instanceId: string, variables: object, options?: { at?: Identified | undefined }): Promise<void> {
-    return this.#ask({ setVariables: placeOf(instanceId, options) }, variables);
+    return this.#core.ask({ setVariables: placeOf(instanceId, options) }, writeVariables(variables));
   }
 
   /** Starts activities of an ad-hoc subprocess that is running. */
   async activate(instanceId: string, elementIds: Names): Promise<void> {
-    return this.#ask({ activate: [checkId(instanceId), optionalNames(elementIds, "The element ids") ?? []] });
+    return this.#core.ask({ activate: [checkId(instanceId), optionalNames(elementIds, "The element ids") ?? []] });
   }
 
   /** Tries the work of an incident again, with all its attempts, after setting `variables` where that work would. */
   async resolve(incident: Identified, variables?: object, options?: { outcomes?: Names | undefined }): Promise<void> {
     const outcomes = optionalNames(checkOptions(options, ["outcomes"]).outcomes, "The outcomes") ?? [];
-    return this.#ask({ resolve: [idOf(incident, "The incident"), outcomes] }, variables);
+    return this.#core.ask({ resolve: [idOf(incident, "The incident"), outcomes] }, writeVariables(variables));
   }
 
   /** Stops dispatching its tasks, firing its timers and sending its messages. Results are still taken. */
   async pause(instanceId: string, options?: ControlOptions): Promise<ControlReceipt> {
-    return this.#control(commandOf("pause", instanceId, options));
+    return this.#core.ask({ control: commandOf("pause", instanceId, options) });
   }
 
   async continue(instanceId: string, options?: ControlOptions): Promise<ControlReceipt> {
-    return this.#control(commandOf("continue", instanceId, options));
+    return this.#core.ask({ control: commandOf("continue", instanceId, options) });
   }
 
   /** Begins a new attempt from the original input. All that is addressed to the old one turns stale. */
   async restart(instanceId: string, options?: ControlOptions): Promise<ControlReceipt> {
-    return this.#control(commandOf("restart", instanceId, options));
+    return this.#core.ask({ control: commandOf("restart", instanceId, options) });
   }
 
   /** Stops its work, waits for running handlers to return, and then runs its cancellation handler if it has one. */
   async cancel(instanceId: string, options?: ControlOptions): Promise<ControlReceipt> {
-    return this.#control(commandOf("cancel", instanceId, options));
+    return this.#core.ask({ control: commandOf("cancel", instanceId, options) });
   }
 
   /** Ends it at once. */
   async terminate(instanceId: string, options?: ControlOptions): Promise<ControlReceipt> {
-    return this.#control(commandOf("terminate", instanceId, options));
+    return this.#core.ask({ control: commandOf("terminate", instanceId, options) });
   }
 
   /**
@@ -250,12 +209,12 @@ export class Engine {
    * Otherwise it is refused with every reason, and nothing changes.
    */
   async migrate(instanceId: string, options?: MigrateOptions): Promise<ControlReceipt> {
-    return this.#control(migrationOf(instanceId, options));
+    return this.#core.ask({ control: migrationOf(instanceId, options) });
   }
 
   /** A repair: cancels what stands at one element, and starts at another in the same scope. */
   async move(instanceId: string, options: MoveOptions): Promise<ControlReceipt> {
-    return this.#control(movementOf(instanceId, options));
+    return this.#core.ask({ control: movementOf(instanceId, options) });
   }
 
   /** Waits until the instance has ended, in this engine or another. An incident does not end it. */
@@ -266,8 +225,7 @@ export class Engine {
     const { signal } = checkOptions(options, ["signal"]);
     if (signal !== undefined && !(signal instanceof AbortSignal))
       throw invalidArgument("The signal", "an AbortSignal", signal);
-    this.#turns();
-    const ending = (await this.#scheduler.endings.wait(checkId(instanceId), signal)) as InstanceResult<Result>;
+    const ending = (await this.#core.ending(checkId(instanceId), signal)) as InstanceResult<Result>;
     if (ending.status !== "completed" || !this.#contracts.checksResults) return ending;
     const { processId: name } = await this.status(instanceId);
     const result = await this.#contracts.check({ kind: "process", name }, "output", ending.result);
@@ -275,33 +233,33 @@ export class Engine {
   }
 
   async status(instanceId: string): Promise<InstanceStatus> {
-    return this.#ask({ query: { status: checkId(instanceId) } });
+    return this.#core.ask({ query: { status: checkId(instanceId) } });
   }
 
   /** Those of the root scope, or all that the task or incident `at` can see. */
   async variables(instanceId: string, options?: { at?: Identified | undefined }): Promise<Record<string, Json>> {
-    return this.#ask({ query: { variables: placeOf(instanceId, options) } });
+    return this.#core.ask({ query: { variables: placeOf(instanceId, options) } });
   }
 
   /** What it runs on, what that needs, and what it waits for now. As a string it is its `text`. */
   async explain(instanceId: string): Promise<InstanceExplanation> {
-    const explanation = await this.#ask<InstanceExplanation>({ query: { explain: checkId(instanceId) } });
+    const explanation = await this.#core.ask<InstanceExplanation>({ query: { explain: checkId(instanceId) } });
     return Object.defineProperty(explanation, "toString", { value: () => explanation.text });
   }
 
   /** The stored definitions that it runs on: its own, and those of every process that it can call. */
   async definitions(instanceId: string): Promise<Definition[]> {
-    return this.#ask({ query: { definitions: checkId(instanceId) } });
+    return this.#core.ask({ query: { definitions: checkId(instanceId) } });
   }
 
   /** What has happened, with no payloads. */
   async trace(instanceId: string, options?: PageOptions): Promise<Page<EngineTraceEvent>> {
-    return this.#page(checkOptions(options, PAGING), (paging) => ({ trace: [checkId(instanceId), paging] }));
+    return this.#core.page(checkOptions(options, PAGING), (paging) => ({ trace: [checkId(instanceId), paging] }));
   }
 
   /** The receipt of each activation: which inputs it took, and what became of each. */
   async history(instanceId: string, options?: PageOptions): Promise<Page<ActivationReceipt>> {
-    return this.#page(checkOptions(options, PAGING), (paging) => ({ history: [checkId(instanceId), paging] }));
+    return this.#core.page(checkOptions(options, PAGING), (paging) => ({ history: [checkId(instanceId), paging] }));
   }
 
   /** The open tasks that are for people or served elsewhere. With an `instanceId`, those with handlers too. */
@@ -309,49 +267,48 @@ export class Engine {
     const given = checkOptions(filter, ["instanceId", ...TASK_FILTERS, ...PAGING]);
     const instanceId = optionalText(given.instanceId, "The instance id");
     const fields = taskFieldsOf(given);
-    return this.#page(given, (paging) => ({ tasks: [{ instanceId, fields }, paging] }), "work");
+    return this.#core.page(given, (paging) => ({ tasks: [{ instanceId, fields }, paging] }), "work");
   }
 
   async incidents(filter?: PageOptions & { instanceId?: string | undefined }): Promise<Page<EngineIncident>> {
     const given = checkOptions(filter, ["instanceId", ...PAGING]);
     const instanceId = optionalText(given.instanceId, "The instance id");
-    return this.#page(given, (paging) => ({ incidents: [instanceId, paging] }), "work");
+    return this.#core.page(given, (paging) => ({ incidents: [instanceId, paging] }), "work");
   }
 
   async instances(filter?: InstanceFilter): Promise<Page<InstanceSummary>> {
     const { processId, status, ...page } = checkOptions(filter, ["processId", "status", ...PAGING]);
     const wanted = { processId: optionalText(processId, "The process id"), status: optionalText(status, "The status") };
-    return this.#page(page, (paging) => ({ instances: [wanted, paging] }));
+    return this.#core.page(page, (paging) => ({ instances: [wanted, paging] }));
   }
 
   /** The inputs that nothing took. Each is kept until it is sent again or discarded. */
   async deadLetters(options?: PageOptions): Promise<Page<DeadLetter>> {
-    return this.#page(checkOptions(options, PAGING), (paging) => ({ deadLetters: paging }), "post");
+    return this.#core.page(checkOptions(options, PAGING), (paging) => ({ deadLetters: paging }), "post");
   }
 
   /** Sends a dead letter again. It stays one unless it is delivered or buffered. */
   async resend(deadLetter: Identified): Promise<Receipt> {
-    return this.#receipt({ resend: idOf(deadLetter, "The dead letter") }, undefined);
+    return this.#core.send({ resend: idOf(deadLetter, "The dead letter") });
   }
 
   async discard(deadLetter: Identified): Promise<void> {
-    return this.#ask({ discard: idOf(deadLetter, "The dead letter") });
+    return this.#core.ask({ discard: idOf(deadLetter, "The dead letter") });
   }
 
   /** Removes an instance that has ended, or all that ended before a time, with their history. Counts them. */
   async purge(target: string | { endedBefore: Time }): Promise<number> {
-    if (typeof target === "string") return this.#ask({ purge: checkId(target) });
+    if (typeof target === "string") return this.#core.ask({ purge: checkId(target) });
     const { endedBefore } = checkOptions(target, ["endedBefore"]);
     if (endedBefore === undefined || endedBefore === null) {
       throw invalidArgument("What is purged", "an instance id or { endedBefore }", target);
     }
-    return sweep(this.#turns(), timePlus(endedBefore, 0), () => this.#turns() !== undefined);
+    return this.#core.purgeBefore(timePlus(endedBefore, 0));
   }
 
   /** Resolves once this engine has nothing to do: no handler is running, and nothing that it serves is due. */
   async idle(): Promise<void> {
-    this.#turns();
-    await this.#scheduler.settle(Infinity);
+    return this.#core.idle();
   }
 
   /**
@@ -359,59 +316,6 @@ export class Engine {
    * Any that are left are aborted, and their tasks are free for another attempt at once.
    */
   async close(options?: { graceMs?: number | undefined }): Promise<void> {
-    const graceMs = checkBound(checkOptions(options, ["graceMs"]).graceMs ?? 5000, "The graceMs");
-    this.#closing ??= this.#close(graceMs);
-    return this.#closing;
-  }
-
-  async #close(graceMs: number): Promise<void> {
-    // Until then, handlers that are finishing may still call the engine.
-    await this.#scheduler.windDown(graceMs);
-    this.#isClosed = true;
-    try {
-      await this.#scheduler.close();
-    } finally {
-      this.#raw.free();
-      await this.#settings.store.close?.();
-    }
-  }
-
-  #turns(): Turns {
-    if (this.#isClosed) throw errorOf({ code: "closed", message: "The engine has been closed." });
-    return this.#scheduler.turns;
-  }
-
-  #ask<T>(input: Outgoing<EngineInput>, variables?: object): Promise<T> {
-    return this.#turns().ask(input, writeVariables(variables));
-  }
-
-  #page<T extends object>(options: PageOptions, query: PageQuery, hidden?: string) {
-    return readPage<T>(this.#turns(), options, query, hidden);
-  }
-
-  #send(input: Outgoing<Joinable>, variables: object, transaction: object | undefined): Promise<Receipt> {
-    if (transaction === undefined) return this.#receipt(input, writeVariables(variables));
-    const send = () =>
-      this.#turns() && join(this.#raw.current, this.#settings, transaction, input, writeVariables(variables));
-    return send().catch((error: TokenwayError) => {
-      // The process may be newer than the models that a passive engine last saw.
-      if (error.code !== "not-found" || !this.#settings.passive) throw error;
-      return this.#ask("follow").then(send);
-    });
-  }
-
-  async #receipt(input: Outgoing<EngineInput>, variables: string | undefined): Promise<Receipt> {
-    const { relay, refusal, ...receipt } = await this.#turns().ask<ReceiptData>(input, variables);
-    this.#telemetry?.countInput(Object.keys(input)[0] as string, receipt.disposition);
-    if (refusal !== undefined) {
-      throw Object.assign(errorOf({ code: "not-found", message: refusal }), { disposition: receipt.disposition });
-    }
-    // If this fails, the rest of the audience is reached from the queue, but the caller's next input could come first.
-    while (relay !== undefined && !(await this.#ask({ relay })));
-    return receipt;
-  }
-
-  #control(control: Outgoing<ControlCommand>): Promise<ControlReceipt> {
-    return this.#ask({ control });
+    return this.#core.close(checkBound(checkOptions(options, ["graceMs"]).graceMs ?? 5000, "The graceMs"));
   }
 }

@@ -12,8 +12,8 @@ import { type Model, modelOf, rawModelOf } from "../model.js";
 import { usePart } from "../parts.js";
 import { printable } from "../printable.js";
 import { Renewable } from "../renewable.js";
+import { type Runner, runnerOf, runnersOf } from "../runners.js";
 import type { Store } from "../stores/store.js";
-import { type Worker, workerOf, workersOf } from "../workers.js";
 import { type Clock, ManualClock } from "./clock.js";
 import { type Projector, projectorOf, type StatusProjection } from "./projection.js";
 import { shieldFor } from "./shield.js";
@@ -68,9 +68,9 @@ export interface Settings {
   store: Store;
   clock: Clock;
   nonce: string;
-  workers: Map<string, Worker>;
+  runners: Map<string, Runner>;
   contracts: Contracts;
-  adapter: Worker | undefined;
+  adapter: Runner | undefined;
   leaseMs: number;
   pollMs: number;
   retentionMs: number | undefined;
@@ -112,25 +112,25 @@ export function prepare(options: EngineOptions): [Renewable<RawEngine>, Settings
   if (typeof onError !== "function") throw invalidArgument("The option onError", "a function", onError);
   const report = reporterFor(onError);
   const { telemetry, projection } = options;
-  const [loaded, workers] = [checkArray(models, "The option models").map(modelOf), workersOf(options.handlers)];
+  const [loaded, runners] = [checkArray(models, "The option models").map(modelOf), runnersOf(options.handlers)];
   const settings: Settings = {
     store,
     clock: clock instanceof ManualClock ? clock : { now: () => Math.floor(clock.now()) },
     nonce: Array.from(crypto.getRandomValues(new Uint8Array(10)), (byte) => (byte % 32).toString(32)).join(""),
-    workers,
-    contracts: new Contracts(loaded, workers),
+    runners,
+    contracts: new Contracts(loaded, runners),
     adapter: interactions === undefined || interactions === "elsewhere" ? undefined : adapterOf(interactions, report),
     leaseMs: checkSpan(leaseMs, "The option leaseMs"),
     pollMs: checkSpan(pollMs, "The option pollMs"),
     retentionMs: retention === undefined ? undefined : checkSpan(retention, "The option retention"),
     passive: checkPassive(options),
-    telemetry: telemetry === undefined ? undefined : new Telemetry(telemetry, workers, shieldFor("Telemetry", report)),
+    telemetry: telemetry === undefined ? undefined : new Telemetry(telemetry, runners, shieldFor("Telemetry", report)),
     project: projection === undefined ? undefined : projectorOf(projection, shieldFor("The projection", report)),
     report,
   };
   const forWasm: Outgoing<EngineSettings> = {
     nonce: settings.nonce,
-    handlers: [...settings.workers.keys()],
+    handlers: [...settings.runners.keys()],
     servedElsewhere: checkArray(servedElsewhere, "The option servedElsewhere").map((it) => checkUnicode(it, "A type")),
     publishes: interactions !== undefined,
     leaseMs: settings.leaseMs,
@@ -170,7 +170,7 @@ function checkPassive(options: EngineOptions): boolean {
   throw errorOf({ code: "invalid-argument", message });
 }
 
-function adapterOf(adapter: InteractionAdapter, report: Settings["report"]): Worker {
+function adapterOf(adapter: InteractionAdapter, report: Settings["report"]): Runner {
   if (typeof adapter?.publish !== "function") throw invalidArgument("The option interactions", "{ publish }", adapter);
   if ("retry" in adapter && adapter.constructor === Object) {
     const message = 'The interaction adapter has no option "retry". It is retried for ever, and takes a backoff.';
@@ -192,7 +192,7 @@ function adapterOf(adapter: InteractionAdapter, report: Settings["report"]): Wor
     }
   };
   const retry = { attempts: Infinity, backoff };
-  return workerOf("The interaction adapter", { run: run as unknown as HandlerFunction, retry, timeout, concurrency });
+  return runnerOf("The interaction adapter", { run: run as unknown as HandlerFunction, retry, timeout, concurrency });
 }
 
 function checkPolicies(inputs: InputPolicies | undefined): InputPolicies {

@@ -2,7 +2,7 @@ import type { Paging, Query } from "../../pkg/types.js";
 import { checkBound, optionalText } from "../arguments.js";
 import { errorOf } from "../errors.js";
 import type { Outgoing } from "../json.js";
-import type { Turns } from "./turns.js";
+import type { Asker } from "./turns.js";
 
 /** The most that one turn reads, so that a long list holds nothing else up. */
 const ITEMS_AT_ONCE = 1000;
@@ -21,7 +21,7 @@ export type PageQuery = (paging: Outgoing<Paging>) => Outgoing<Query>;
 
 /** `hidden` is a field of the stored form that callers have no use for. */
 export async function readPage<T extends object>(
-  turns: Turns,
+  asker: Asker,
   { limit = Infinity, after }: PageOptions,
   query: PageQuery,
   hidden?: string,
@@ -35,7 +35,7 @@ export async function readPage<T extends object>(
   }
   while (items.length < most) {
     const paging = { after: next, limit: Math.min(most - items.length, ITEMS_AT_ONCE) };
-    const page = await turns.ask<{ items: T[]; next: string | null }>({ query: query(paging) });
+    const page = await asker.ask<{ items: T[]; next: string | null }>({ query: query(paging) });
     if (hidden) for (const item of page.items) Reflect.deleteProperty(item, hidden);
     items.push(...page.items);
     if (page.next === null) return items;

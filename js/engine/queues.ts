@@ -4,8 +4,8 @@ import type { RawEngine } from "../../pkg/tokenway.js";
 import type { Server } from "../../pkg/types.js";
 import { errorOf } from "../errors.js";
 import type { Renewable } from "../renewable.js";
+import type { Runner } from "../runners.js";
 import type { Claim, StoredRecord } from "../stores/store.js";
-import type { Worker } from "../workers.js";
 import type { Settings } from "./options.js";
 
 /** Timers and the like take no time, so a short lease is enough, and a crash delays them by no more. */
@@ -15,7 +15,7 @@ const OWN_AT_ONCE = 200;
 export interface Queue {
   readonly name: string;
   /** Absent if the engine itself sees to its records. */
-  readonly worker: Worker | undefined;
+  readonly runner: Runner | undefined;
   /** The slots that are free. One that others serve has none. */
   free: number;
   /** The earliest time at which a record may be due. Only `Queues` sets it. */
@@ -52,7 +52,7 @@ export class Queues {
   notePut({ queued }: StoredRecord): void {
     if (queued === undefined) return;
     const queue = this.get(queued.queue);
-    if (!queued.leased || queue.worker === undefined) this.#expect(queue, queued.due);
+    if (!queued.leased || queue.runner === undefined) this.#expect(queue, queued.due);
   }
 
   /** Asks the store. What is committed meanwhile is noted as well, so nothing is missed. */
@@ -77,7 +77,7 @@ export class Queues {
       if (queue.complaint) this.#settings.report(errorOf({ code: "missing-handler", message: queue.complaint }));
       queue.complaint = undefined;
       const limit = Math.min(queue.free, OWN_AT_ONCE);
-      const leaseMs = queue.worker ? this.#settings.leaseMs : Math.min(OWN_LEASE_MS, this.#settings.leaseMs);
+      const leaseMs = queue.runner ? this.#settings.leaseMs : Math.min(OWN_LEASE_MS, this.#settings.leaseMs);
       if (limit > 0) wanted.push({ queue: queue.name, limit, leaseMs });
       queue.free -= Math.max(limit, 0);
     }
@@ -91,12 +91,12 @@ export class Queues {
 
   #add(name: string, json: string): Queue {
     const server = JSON.parse(json) as Server;
-    const { workers, adapter } = this.#settings;
-    const named = typeof server === "object" && "handler" in server ? workers.get(server.handler) : undefined;
-    const worker = server === "adapter" ? adapter : named;
+    const { runners, adapter } = this.#settings;
+    const named = typeof server === "object" && "handler" in server ? runners.get(server.handler) : undefined;
+    const runner = server === "adapter" ? adapter : named;
     const complaint = typeof server === "object" && "nobody" in server ? server.nobody : undefined;
-    const free = server === "engine" ? OWN_AT_ONCE : (worker?.concurrency ?? 0);
-    const queue = { name, worker, free, due: Infinity, complaint };
+    const free = server === "engine" ? OWN_AT_ONCE : (runner?.concurrency ?? 0);
+    const queue = { name, runner, free, due: Infinity, complaint };
     this.#byName.set(name, queue);
     return queue;
   }

@@ -13,7 +13,7 @@ import { Endings } from "./endings.js";
 import type { Settings } from "./options.js";
 import type { Outcome } from "./outcome.js";
 import { type Queue, Queues } from "./queues.js";
-import { type Audience, asStoreFailure, Turns } from "./turns.js";
+import { type Asker, type Audience, asStoreFailure, Turns } from "./turns.js";
 
 const SWEEP_MS = 60_000;
 /** How often an engine checks that passive ones follow engines which are still there. */
@@ -265,10 +265,10 @@ export class Scheduler implements Audience, Follower {
 }
 
 /** Purges what ended before a time, a page to a commit, and counts the instances. */
-export async function sweep(turns: Turns, before: number, goesOn: () => boolean): Promise<number> {
+export async function sweep(asker: Asker, before: number, goesOn = () => true): Promise<number> {
   let count = 0;
   for (let from: string | undefined = ""; from !== undefined && goesOn(); ) {
-    const swept: Swept = await turns.ask({ sweep: [before, from] });
+    const swept: Swept = await asker.ask({ sweep: [before, from] });
     count += swept.purged;
     from = swept.next;
   }

@@ -39,6 +39,9 @@ export interface Audience {
   hear(outcome: Outcome | undefined): void;
 }
 
+/** Whatever takes an input through a turn. */
+export type Asker = Pick<Turns, "ask">;
+
 /** Shared by the engines of one process, so that what one does after another has a later stamp. */
 let lastStamp = 0;
 
@@ -85,7 +88,7 @@ export class Turns {
   }
 
   submit(request: Request): void {
-    if (this.#isClosed) return void request.reject(errorOf({ code: "closed", message: "The engine has been closed." }));
+    if (this.#isClosed) return void request.reject(closed());
     this.#waiting.push(request);
     if (this.#isBusy) return;
     this.#isBusy = true;
@@ -200,6 +203,10 @@ function keepResidents(raw: RawEngine): void {
   } catch (thrown) {
     failureOf(thrown);
   }
+}
+
+export function closed(): TokenwayError {
+  return errorOf({ code: "closed", message: "The engine has been closed." });
 }
 
 /** A store of the user's own may throw anything. */

@@ -7,19 +7,20 @@ import { cross, failureOf, lostToTrap, trapCount } from "../boundary.js";
 import type { Contracts } from "../contracts.js";
 import { messageOf, TokenwayError } from "../errors.js";
 import { BpmnError } from "../handlers.js";
-import { lastFailure, type Worker, writeResult } from "../workers.js";
+import { writeResult } from "../results.js";
+import { lastFailure, type Runner } from "../runners.js";
 import { forHandler, SimulatedJob, VariableSource } from "./job.js";
 
 interface Route {
   task: TaskView;
-  worker: Worker | undefined;
+  runner: Runner | undefined;
 }
 
 export class Dispatcher {
   readonly contracts: Contracts;
   readonly #raw: RawSimulation;
   readonly #traps = trapCount();
-  readonly #workers: Map<string, Worker>;
+  readonly #runners: Map<string, Runner>;
   readonly #source: VariableSource;
   readonly #onRest: () => void;
   /** By the class of a job. Class 0 has details of its own each time. */
@@ -28,10 +29,10 @@ export class Dispatcher {
   /** The running handler has called the simulation, and so may have closed its own task. */
   #hasActed = false;
 
-  constructor(raw: RawSimulation, workers: Map<string, Worker>, contracts: Contracts, onRest: () => void) {
+  constructor(raw: RawSimulation, runners: Map<string, Runner>, contracts: Contracts, onRest: () => void) {
     this.#raw = raw;
     this.contracts = contracts;
-    this.#workers = workers;
+    this.#runners = runners;
     this.#onRest = onRest;
     this.#source = new VariableSource(raw);
   }
@@ -60,8 +61,8 @@ export class Dispatcher {
   #comeToRest(): void {
     try {
       for (let next = this.raw.nextJob(); next >= 0; next = this.raw.nextJob()) {
-        const { task, worker } = this.#routes.get(next) ?? this.#route(next);
-        if (worker) this.#work(task, worker);
+        const { task, runner } = this.#routes.get(next) ?? this.#route(next);
+        if (runner) this.#work(task, runner);
       }
       this.#onRest();
     } catch (thrown) {
@@ -72,16 +73,16 @@ export class Dispatcher {
   #route(jobClass: number): Route {
     const { task, isAutomatic } = JSON.parse(this.raw.describeJob()) as JobView;
     Object.freeze(task.headers);
-    const worker = this.#workers.get(task.type) ?? (isAutomatic ? this.#workers.get("*") : undefined);
+    const runner = this.#runners.get(task.type) ?? (isAutomatic ? this.#runners.get("*") : undefined);
     const route = {
       task,
-      worker: worker && task.operation ? this.contracts.workerFor(worker, task.operation, task.retry) : worker,
+      runner: runner && task.operation ? this.contracts.runnerFor(runner, task.operation, task.retry) : runner,
     };
     if (jobClass > 0) this.#routes.set(jobClass, route);
     return route;
   }
 
-  #work(task: TaskView, { run: handle, attempts }: Worker): void {
+  #work(task: TaskView, { run: handle, attempts }: Runner): void {
     const { raw } = this;
     const run = raw.jobRun();
     const work = raw.jobWork();

@@ -14,7 +14,7 @@ import { checkCount, checkOptions, optionalCount, optionalText, writeNames, writ
 import { checkUnicode, cross } from "../boundary.js";
 import { errorOf, invalidArgument } from "../errors.js";
 import { parseOptional } from "../json.js";
-import { writeValue } from "../workers.js";
+import { writeValue } from "../results.js";
 import type { Dispatcher } from "./dispatcher.js";
 
 /** Something that waits for a handler or a person. */

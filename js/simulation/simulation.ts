@@ -10,7 +10,7 @@ import type { Time } from "../evaluate.js";
 import type { Handlers } from "../handlers.js";
 import { toJson } from "../json.js";
 import { type Model, modelOf, rawModelOf } from "../model.js";
-import { workersOf } from "../workers.js";
+import { runnersOf } from "../runners.js";
 import { Dispatcher } from "./dispatcher.js";
 import { Run } from "./run.js";
 import { RunTable } from "./run-table.js";
@@ -76,15 +76,15 @@ export class Simulation {
       keepEnded = 10_000,
       [SAVED]: saved,
     } = checkOptions<Options>(options, [...RESTORE_OPTIONS, "now", "sketch"]);
-    const workers = workersOf(handlers);
+    const runners = runnersOf(handlers);
     const [rawModel, time] = [rawModelOf(model), toJson(now, "The option now")];
     const tracing = tracingOf(trace);
     optionalCount(stepLimit, "The stepLimit");
     this.#keepEnded = Math.min(checkBound(keepEnded, "The option keepEnded"), MOST_RUNS);
     const raw = cross(
-      () => new RawSimulation(rawModel, saved, time, modeOf(sketch), tracing, stepLimit, workers.size > 0),
+      () => new RawSimulation(rawModel, saved, time, modeOf(sketch), tracing, stepLimit, runners.size > 0),
     );
-    this.#dispatcher = new Dispatcher(raw, workers, new Contracts([model], workers), () => this.#forgetSurplus());
+    this.#dispatcher = new Dispatcher(raw, runners, new Contracts([model], runners), () => this.#forgetSurplus());
     this.#dispatcher.act(() => {});
   }
 
