@@ -44,7 +44,7 @@ test("the declared type of a connection takes a Database of better-sqlite3", () 
 for (const [version, before, expected] of [
   ...["3.44.5", "3.45.9", "3.50.6", "3.51.2"].map((version) => [version, "off", ["delete", 3]]),
   ...["3.44.6", "3.50.7", "3.51.3", "3.53.0"].map((version) => [version, "off", ["wal", 2]]),
-  ["3.51.2", "wal", ["wal", 3]],
+  ["3.51.2", "wal", ["delete", 3]],
 ]) {
   test(`SQLite ${version} with the journal mode ${before} gets ${expected[0]}`, async (t) => {
     const db = temporaryDatabase(t, drivers[0]).connect().unsafeMode();
@@ -64,7 +64,7 @@ for (const driver of drivers) {
     return { ...database, db, store };
   }
 
-  // At once, because two of these take the five seconds for which the store waits.
+  // At once, because three of these take the five seconds for which the store waits.
   describe(driver.name, { skip: driver.skip, concurrency: true }, () => {
     test("opening makes the connection durable, and leaves the user's part of the database alone", async (t) => {
       const { connect } = temporaryDatabase(t, driver);
@@ -159,6 +159,26 @@ for (const driver of drivers) {
       reader.exec("COMMIT");
       await opening;
       assert.equal(db.prepare("SELECT version FROM tokenway_schema").get().version, 1);
+    });
+
+    test("a SQLite that could corrupt a write-ahead log reads one, and writes only once it has left it", async (t) => {
+      const { connect, close } = temporaryDatabase(t, driver);
+      const [db, other] = [connect(), connect()];
+      const prepare = (sql) => db.prepare(sql.replace("sqlite_version()", "'3.51.2'"));
+      const store = await opened(sqliteStore({ prepare, exec: (sql) => db.exec(sql) }));
+      store.commit(adding("kept"));
+      other.exec("PRAGMA journal_mode = WAL; SELECT * FROM tokenway_schema");
+      await fails(() => store.commit(adding("a")), /held in WAL mode.*Upgrade the driver/);
+      assert.deepEqual(await keysIn(store), ["kept"]);
+      close(other);
+      assert.equal(store.commit(adding("a")), true);
+      assert.equal(pragma(db, "journal_mode"), "delete");
+    });
+
+    test("a database that is not in UTF-8 is refused", async (t) => {
+      const db = temporaryDatabase(t, driver).connect();
+      db.exec("PRAGMA encoding = 'UTF-16le'; CREATE TABLE orders (id)");
+      await fails(() => sqliteStore(db).open(), /encoding UTF-16le/, { hasCause: false });
     });
 
     test("a lock that lasts fails the commit", async (t) => {

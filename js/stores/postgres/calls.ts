@@ -26,7 +26,8 @@ export class Calls {
     for (const row of await this.#run(`SELECT * FROM ${this.#prefix}read($1, $2, $3)`, values)) {
       found[Number(row.at(-1)) - 1]?.push(recordOf(row));
     }
-    return found;
+    // The routine orders each range, but PostgreSQL does not promise that the query around that keeps the order.
+    return found.map((records) => records.sort((a, b) => compare(a.key, b.key)));
   }
 
   async commit(commit: Commit): Promise<boolean> {

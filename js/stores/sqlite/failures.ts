@@ -15,6 +15,8 @@ interface Cause {
 
 /** Thrown in place of joining a transaction that is not the store's. */
 export const IN_USE = "The connection is in a transaction that the store did not begin.";
+/** Thrown in place of a write that could corrupt the file. */
+export const IN_UNSOUND_WAL = "Upgrade the driver to SQLite 3.51.3 or later, or close the other connections.";
 
 const CAUSES: readonly Cause[] = [
   { words: "is locked by another connection", result: ["SQLITE_BUSY", 5], mayPass: true },
@@ -22,6 +24,7 @@ const CAUSES: readonly Cause[] = [
   { words: "is locked by another connection", result: ["SQLITE_PROTOCOL", 15], mayPass: true },
   { words: "is locked by a statement that has not finished", message: /busy executing a query/, mayPass: true },
   { words: "is locked by a transaction that your own code left open", message: RegExp(IN_USE), mayPass: true },
+  { words: "is held in WAL mode, in which this SQLite can corrupt it", message: RegExp(IN_UNSOUND_WAL), mayPass: true },
   { words: "is read-only", result: ["SQLITE_READONLY", 8] },
   { words: "could not be read or written, as the disk is full or failing", result: ["SQLITE_IOERR", 10] },
   { words: "is corrupt", result: ["SQLITE_CORRUPT", 11] },
