@@ -24,6 +24,8 @@ pub const OPEN_WORK: usize = 3_500_000;
 pub const CHECKPOINT_BYTES: usize = 512 * 1024 * 1024;
 /// The memory in use, of the wasm's 4 GiB, past which no simulation moves. The rest is for stopping cleanly.
 pub const MEMORY_MIB: usize = 2560;
+/// The records that one commit of an engine writes, in bytes. They cross as one text, and V8 has none of 512 MiB.
+pub const COMMIT_BYTES: usize = 400 * 1024 * 1024;
 /// Element visits without waiting. Expression steps draw on the same budget.
 pub const VISITS_WITHOUT_WAITING: u32 = 1_500_000;
 /// Timers that fire in one advance of a simulation's clock.

@@ -68,10 +68,7 @@ export class Attempts {
     queue.free--;
     const subject = task ? this.#jobOf(task, attempt) : envelopeOf(attempt);
     const run = () => attempt.run(subject, this.#now);
-    (this.#settings.telemetry?.beginAttempt(attempt, subject, run) ?? run()).then((report) => {
-      dispatch.held?.release();
-      this.#end(attempt, report);
-    });
+    (this.#settings.telemetry?.beginAttempt(attempt, subject, run) ?? run()).then((it) => this.#end(attempt, it));
   }
 
   /** Aborts the attempt at the record `key`, if one is running. */
@@ -176,6 +173,7 @@ export class Attempts {
   #end(attempt: Attempt, report: Report): void {
     if (!attempt.isRunning) return;
     attempt.isRunning = false;
+    attempt.dispatch.held?.release();
     this.#settings.telemetry?.endAttempt(attempt, report);
     (this.#all.get(attempt) as Queue).free++;
     this.#report(attempt, report);

@@ -10,13 +10,16 @@ import type { Settings } from "./options.js";
 
 /** Timers and the like take no time, so a short lease is enough, and a crash delays them by no more. */
 const OWN_LEASE_MS = 2000;
-const OWN_AT_ONCE = 200;
+const CLAIMED_AT_ONCE = 200;
+/** Task types may be computed, so there is no end to their queues. Past this many, the idle ones are forgotten. */
+const KEPT_QUEUES = 1000;
 
 export interface Queue {
   readonly name: string;
   /** Absent if the engine itself sees to its records. */
   readonly runner: Runner | undefined;
-  /** The slots that are free. One that others serve has none. */
+  /** How many of its records this engine takes at a time. None, if others serve it. */
+  readonly slots: number;
   free: number;
   /** The earliest time at which a record may be due. Only `Queues` sets it. */
   due: number;
@@ -34,6 +37,10 @@ export class Queues {
   constructor(raw: Renewable<RawEngine>, settings: Settings) {
     this.#raw = raw;
     this.#settings = settings;
+  }
+
+  has(name: string): boolean {
+    return this.#byName.has(name);
   }
 
   /** From inside a turn, the wasm cannot be asked who serves a queue, and says so itself. */
@@ -67,6 +74,10 @@ export class Queues {
       for (const [queue, due] of before) this.#expect(queue, due);
       throw error;
     }
+    if (this.#byName.size <= KEPT_QUEUES) return;
+    for (const queue of this.#byName.values()) {
+      if (queue.free === queue.slots && !this.#filled.has(queue)) this.#byName.delete(queue.name);
+    }
   }
 
   /** Takes every free slot of the queues that have something due. The caller gives them back. */
@@ -76,7 +87,7 @@ export class Queues {
       if (queue.due > now) continue;
       if (queue.complaint) this.#settings.report(errorOf({ code: "missing-handler", message: queue.complaint }));
       queue.complaint = undefined;
-      const limit = Math.min(queue.free, OWN_AT_ONCE);
+      const limit = Math.min(queue.free, CLAIMED_AT_ONCE);
       const leaseMs = queue.runner ? this.#settings.leaseMs : Math.min(OWN_LEASE_MS, this.#settings.leaseMs);
       if (limit > 0) wanted.push({ queue: queue.name, limit, leaseMs });
       queue.free -= Math.max(limit, 0);
@@ -95,8 +106,8 @@ export class Queues {
     const named = typeof server === "object" && "handler" in server ? runners.get(server.handler) : undefined;
     const runner = server === "adapter" ? adapter : named;
     const complaint = typeof server === "object" && "nobody" in server ? server.nobody : undefined;
-    const free = server === "engine" ? OWN_AT_ONCE : (runner?.concurrency ?? 0);
-    const queue = { name, runner, free, due: Infinity, complaint };
+    const slots = typeof server === "object" && "engine" in server ? server.engine : (runner?.concurrency ?? 0);
+    const queue = { name, runner, slots, free: slots, due: Infinity, complaint };
     this.#byName.set(name, queue);
     return queue;
   }

@@ -92,7 +92,8 @@ export class Scheduler implements Audience, Follower {
   }
 
   /** What has waited in the store goes first. */
-  takeSlot(name: string, server: string | undefined): boolean {
+  takeSlot(name: string, server: string | undefined): boolean | undefined {
+    if (server === undefined && !this.#queues.has(name)) return undefined;
     const queue = this.#queues.get(name, server);
     if (this.#phase !== "open" || queue.free <= 0 || queue.due <= this.#settings.clock.now()) return false;
     queue.free--;

@@ -34,7 +34,8 @@ export interface Request {
 
 /** Whoever acts on what a turn comes to. */
 export interface Audience {
-  takeSlot(queue: string, server: string | undefined): boolean;
+  /** Gives nothing if it must first be told who serves the queue. */
+  takeSlot(queue: string, server: string | undefined): boolean | undefined;
   /** The turn is over, and has been committed if it has an outcome. */
   hear(outcome: Outcome | undefined): void;
 }
@@ -128,7 +129,10 @@ export class Turns {
     try {
       for (let tries = 0; tries < (requests.length > 1 ? SHARED_TRIES : MOST_TRIES); tries++) {
         if (tries > SHARED_TRIES) await new Promise<void>((resolve) => after(Math.random() * tries, resolve));
-        if (await this.#take(requests, tries === 0)) return;
+        if (!(await this.#take(requests, tries === 0))) continue;
+        if (requests.length === 0) return;
+        await new Promise<void>(soon);
+        return await this.#settle(requests);
       }
       throw errorOf({ code: "conflict", message: "Other engines kept changing what this depends on. Try again." });
     } catch (thrown) {
@@ -144,7 +148,7 @@ export class Turns {
     await this.#settle(requests);
   }
 
-  /** False if another engine got there first. A request that is refused on its way in is removed from `requests`. */
+  /** False if another engine got there first. It leaves in `requests` those that it has not answered. */
   async #take(requests: Request[], isHopeful: boolean): Promise<boolean> {
     const raw = this.#raw.current;
     const id = this.#committer.nextId();
@@ -183,6 +187,7 @@ export class Turns {
       if (typeof answer === "string") requests[position]?.resolve(answer);
       else requests[position]?.reject(errorOf(answer));
     }
+    requests.splice(0, outcome.answers.length);
     return true;
   }
 

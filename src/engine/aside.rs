@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::queues::{Errand, Queue};
 use super::residents::Slot;
 use super::step::Step;
 use super::store::keys::{self, Key};
@@ -31,6 +32,12 @@ impl Engine {
             self.observe_incident(None, code);
         }
         error
+    }
+
+    /// Queues what an instance that is set aside must not miss. It is parked with the instance's other errands.
+    pub(super) fn keep_for_damaged(&mut self, id: &str, errand: &Errand) {
+        let (key, rank) = (keys::missed(id).text(&self.new_id()), self.next_stamp());
+        self.enqueue(key, errand, Queue::Engine.at(self.runtime.now, rank));
     }
 
     /// An instance that was set aside can be read again, and catches up on what has waited for it.

@@ -255,6 +255,7 @@ impl Shelf for Writing<'_> {
     }
 
     fn has(&self, name: &str) -> bool {
-        self.layout.parts.contains_key(name)
+        // The turn is then refused, and a few shared values can stand for terabytes that are not worth writing first.
+        self.layout.parts.contains_key(name) || self.ledger.is_overfull()
     }
 }

@@ -68,10 +68,11 @@ impl Engine {
             }
         };
         let queue = starts.map_or(Queue::Engine, |process| Queue::Joined(deployment.library.root(process).id()));
+        let value = write(&Errand::Joined(Box::new(joined)));
         Ok(Joining {
             key: key.text(&name),
-            value: write(&Errand::Joined(Box::new(joined))),
-            queue: queue.name().to_string(),
+            queue: queue.at(self.runtime.now, self.stamp).reading(value.len()).queue.to_string(),
+            value,
             rank: self.stamp,
             receipt: Receipt::of(InputDisposition::Queued, instance_id),
         })
@@ -80,7 +81,7 @@ impl Engine {
     /// Whether `queue` is that of a process which this engine can start.
     pub(super) fn takes_joined(&self, queue: &str) -> bool {
         let library = &self.current.library;
-        library.processes().any(|process| *Queue::Joined(library.root(process).id()).name() == *queue)
+        library.processes().any(|process| queue.starts_with(&*Queue::Joined(library.root(process).id()).name()))
     }
 
     /// Whether the instance `id` is still to be started.
@@ -134,7 +135,7 @@ impl Engine {
         self.ledger.put_json(
             message_key.to_owned(),
             value.to_string(),
-            Some(Queued { queue, due, leased: false, ..own }),
+            Some(Queued { queue, due, leased: false, ..own }.reading(value.len())),
         );
         Ok(true)
     }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::census::Census;
+use super::checkpoint::Head;
 use super::residents::{Resident, Slot};
 use super::store::keys::{self, Key};
 use super::strays::Closure;
@@ -103,13 +104,18 @@ impl Standing {
 }
 
 impl Listings {
-    pub fn read(library: &Library, id: &Id, instance: &Instance, parts: &Parts) -> Result<Self, Error> {
+    pub fn read(library: &Library, head: &Head, instance: &Instance, parts: &Parts) -> Result<Self, Error> {
         let mut listings = Self { status: Some(instance.status()), ..Self::default() };
         for work in instance.work_after(WorkId::ROOT) {
             if let Some(standing) = Standing::of(library, instance, work) {
                 listings.insert(
                     work.into(),
-                    Listing { standing, stamp: 0, keys: Vec::new(), closure: Closure::of(library, instance, id, work) },
+                    Listing {
+                        standing,
+                        stamp: 0,
+                        keys: Vec::new(),
+                        closure: Closure::of(library, instance, head, work),
+                    },
                 );
             }
         }
@@ -267,7 +273,7 @@ impl Engine {
         let resident = &self.residents[slot];
         keys.iter().for_each(|key| self.ledger.put_json(key.clone(), json.clone(), None));
         let stamp = if standing == Standing::Task && keys.is_empty() { 0 } else { stamp };
-        let closure = Closure::of(resident.library(), &resident.instance, &resident.head.id, work);
+        let closure = Closure::of(resident.library(), &resident.instance, &resident.head, work);
         closure.iter().flat_map(|closure| &closure.keys).for_each(|key| self.ledger.delete(key.clone()));
         self.residents[slot].listings.insert(work.into(), Listing { standing, stamp, keys, closure });
     }

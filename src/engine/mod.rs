@@ -18,6 +18,7 @@ mod control;
 mod conversations;
 mod deployment;
 mod directory;
+mod effort;
 mod history;
 mod inbox;
 mod input;
@@ -108,7 +109,7 @@ pub struct Beginning<'a> {
 pub struct Outcome {
     /// Absent if nothing has changed.
     pub commit: Option<Commit>,
-    /// For each input, JSON or a refusal.
+    /// For each input, JSON or a refusal. A turn that has had much to do answers only the first few.
     pub answers: Vec<Result<String, Error>>,
     /// What to hand to handlers, and to the interaction adapter.
     pub dispatches: Vec<Dispatch>,
@@ -129,6 +130,8 @@ struct Turn {
     is_hopeful: bool,
     inputs: VecDeque<(Input, Object)>,
     agendas: Vec<Agenda>,
+    /// The budget that the inputs and timers before the one at hand have spent.
+    spent: u64,
     offers: Vec<jobs::Offer>,
     /// The instances that could not be read, and that messages therefore pass by.
     damaged: BTreeSet<Id>,
@@ -167,6 +170,7 @@ impl Engine {
     pub fn begin(&mut self, beginning: Beginning) {
         self.residents.abandon(beginning.now);
         (self.runtime.now, self.stamp) = (beginning.now, self.stamp.max(beginning.stamp));
+        self.runtime.renew();
         self.ledger = Ledger::new(beginning.commit_id.into());
         self.turn = Turn { is_hopeful: beginning.is_hopeful, ..Turn::default() };
     }
@@ -189,11 +193,12 @@ impl Engine {
     }
 
     /// Ends a turn that wants nothing more.
-    pub fn finish(&mut self, take_slot: &mut TakeSlot) -> Outcome {
+    pub fn finish(&mut self, take_slot: &mut TakeSlot) -> Result<Outcome, Error> {
         self.settle_offers(take_slot);
         self.save_residents();
+        self.check_commit_size()?;
         let commit = std::mem::take(&mut self.ledger).into_commit();
-        Outcome { commit, stamp: self.stamp, ..std::mem::take(&mut self.turn.outcome) }
+        Ok(Outcome { commit, stamp: self.stamp, ..std::mem::take(&mut self.turn.outcome) })
     }
 
     /// The store has taken the turn's commit, or there was none.

@@ -17,14 +17,10 @@ use super::residents::{Found, Slot};
 use super::step::{Attempt, Halt, Step};
 use super::store::keys::{self, Key};
 use super::store::{Queued, damaged};
-use crate::expr::Budget;
 use crate::graph::names::REQUEST;
-use crate::instance::{ReplyTo, Sending, WorkId};
+use crate::instance::{Answer, ReplyTo, Sending, WorkId};
 use crate::routing::{Address, Route, route};
 use crate::value::Object;
-
-/// What a throw counts as. It is less than each member of a multi-instance activity brings, so only a loop runs out.
-const VISITS_PER_THROW: u64 = 10;
 
 /// A message or a signal for the world outside the engine.
 #[derive(Serialize, Tsify)]
@@ -57,8 +53,15 @@ impl Engine {
         let resident = &mut self.residents[slot];
         if resident.is_paused() || resident.head.outbox.is_relaying {
             resident.head.outbox.held.push_back((work, sending.clone()));
-            return Ok(());
+        } else if !self.hold_if_spent(slot, work) {
+            self.send_now(slot, work, sending)?;
+            self.charge_for_throw(sending);
         }
+        Ok(())
+    }
+
+    fn send_now(&mut self, slot: Slot, work: WorkId, sending: &Sending) -> Attempt {
+        let resident = &self.residents[slot];
         let (name, key, targets, variables) = match sending {
             Sending::Signal { name, variables } => return self.throw_signal(slot, work, name, variables),
             Sending::Message { name, key, targets, variables } => (name, key, targets, variables),
@@ -110,13 +113,17 @@ impl Engine {
                 return Ok(());
             }
             Sending::Reply { to: to @ ReplyTo { waiter: Some((id, waiter)), .. }, answer, .. } => {
-                let Found::Open(asker) = self.find(id, false)? else { return Ok(()) };
-                self.catch_up(asker)?;
-                let evidence = self.evidence(asker, Evidence::of(InputKind::Reply).at(*waiter));
-                let is_taken = self.activate(asker, |activation| activation.hear_back(to, answer.clone()));
-                let disposition = if is_taken { InputDisposition::Delivered } else { self.why_closed(asker, *waiter) };
-                self.residents[asker].evidence.push(evidence.with(disposition));
-                is_taken
+                match self.find(id, false)? {
+                    Found::Open(asker) => self.deliver_reply(asker, *waiter, to, answer)?,
+                    Found::Missing => false,
+                    Found::Damaged(_) => {
+                        self.keep_for_damaged(
+                            id,
+                            &Errand::Reply(id.clone(), *waiter, Box::new((to.clone(), answer.clone()))),
+                        );
+                        true
+                    }
+                }
             }
             Sending::Reply { to, name, answer } => {
                 self.seal_envelope(slot, work, ("reply", name, &Some(to.id.clone())), &answer.to_variables());
@@ -132,8 +139,23 @@ impl Engine {
         Ok(())
     }
 
+    /// Says whether the work `waiter` was still waiting for it.
+    pub(super) fn deliver_reply(
+        &mut self,
+        asker: Slot,
+        waiter: WorkId,
+        to: &ReplyTo,
+        answer: &Answer,
+    ) -> Attempt<bool> {
+        self.catch_up(asker)?;
+        let evidence = self.evidence(asker, Evidence::of(InputKind::Reply).at(waiter));
+        let is_taken = self.activate(asker, |activation| activation.hear_back(to, answer.clone()));
+        let disposition = if is_taken { InputDisposition::Delivered } else { self.why_closed(asker, waiter) };
+        self.residents[asker].evidence.push(evidence.with(disposition));
+        Ok(is_taken)
+    }
+
     pub(super) fn acknowledge(&mut self, slot: Slot, work: WorkId) -> Attempt {
-        self.runtime.budget.spend(VISITS_PER_THROW * Budget::VISIT);
         let is_received = self.agenda().is_received;
         self.activate(slot, |activation| activation.sent(work, is_received));
         Ok(())

@@ -77,7 +77,12 @@ impl Engine {
         }
         let purged = ready.into_iter().map(|id| self.purge(id)).sum::<Attempt<u32>>()?;
         let is_full = endings.len() == INSTANCES_AT_ONCE as usize || receipts.len() == RECEIPTS_AT_ONCE as usize;
-        receipts.into_iter().map(|(key, _)| key).chain(stale).for_each(|key| self.ledger.delete(key));
+        for ((key, entry), receipt) in receipts.into_iter().zip(stale) {
+            // Another engine may sweep it first, and the id then be used again.
+            self.ledger.expect(&key, Some(entry.version));
+            self.ledger.delete(key);
+            self.ledger.delete(receipt);
+        }
         let last = endings.last().map_or(after.unwrap_or_default(), |(key, _)| &key[keys::ENDINGS.len()..]);
         Ok(Swept { purged, next: is_full.then(|| last.to_owned()) })
     }

@@ -14,14 +14,19 @@ use super::step::{Attempt, Halt};
 use super::store::keys::{self, Key};
 use super::store::{Queued, Record};
 use super::strays::ClosedWait;
-use super::{Engine, Id};
+use super::{Engine, Id, TaskId};
 use crate::Error;
-use crate::instance::WorkId;
+use crate::instance::{Answer, ReplyTo, WorkId};
 use crate::json::write;
 use crate::time::Instant;
 
 /// Before the name of a queue, it keeps a record from being claimed.
 const PARKED: &str = "parked/";
+/// After the name of a queue, it has the records that take more than [`LARGE_BYTES`] of reading. Few are claimed at once.
+const LARGE: &str = "/large";
+const LARGE_BYTES: usize = 512 * 1024;
+const SMALL_AT_ONCE: u32 = 200;
+const LARGE_AT_ONCE: u32 = 4;
 
 /// What a queued record stands for.
 #[derive(Debug, Serialize, Deserialize)]
@@ -39,6 +44,10 @@ pub(super) enum Errand {
     /// It is due when it is forgotten.
     ClosedWait(ClosedWait),
     Joined(Box<Joined>),
+    /// For some work of an instance that was set aside when it came.
+    Reply(Id, WorkId, Box<(ReplyTo, Answer)>),
+    /// The signal of such an instance has reached all its audience.
+    Relayed(TaskId),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,8 +67,8 @@ pub(super) enum Queue<'a> {
 #[derive(Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub enum Server {
-    /// The engine itself.
-    Engine,
+    /// The engine itself, this many at a time.
+    Engine(u32),
     /// Its interaction adapter.
     Adapter,
     /// Another engine, or nobody for now.
@@ -92,6 +101,12 @@ impl Queued {
         self.queue == queue.name()
     }
 
+    /// In the right queue for a record that it takes reading `bytes` to see to.
+    pub(super) fn reading(self, bytes: usize) -> Self {
+        let is_moved = bytes > LARGE_BYTES && !self.queue.ends_with(LARGE);
+        if is_moved { Self { queue: [&self.queue, LARGE].concat().into(), ..self } } else { self }
+    }
+
     /// Out of reach until the instance can go on. A claim that came to nothing was no attempt.
     pub(super) fn parked(self) -> Self {
         let attempts = self.attempts.saturating_sub(self.leased.into());
@@ -103,19 +118,20 @@ impl Engine {
     /// Who takes the records of `queue`.
     pub fn server_of(&self, queue: &str) -> Server {
         let (kind, rest) = queue.split_once('/').unwrap_or((queue, ""));
+        let itself = Server::Engine(if queue.ends_with(LARGE) { LARGE_AT_ONCE } else { SMALL_AT_ONCE });
         let is_automatic = kind == "task";
         let mut named = self.settings.handlers.iter().chain(&self.settings.served_elsewhere);
         let hashed = keys::is_hash(rest).then(|| named.find(|name| "".text(name) == rest).cloned());
         let task_type = &hashed.flatten().unwrap_or_else(|| keys::text_of(rest));
         match (kind, self.settings.handler_of(task_type, is_automatic)) {
             _ if self.settings.passive => Server::Others,
-            ("engine", _) => Server::Engine,
+            ("engine", _) => itself,
             ("outbox", _) if self.settings.publishes => Server::Adapter,
             ("outbox", _) => Server::Nobody(
                 "Envelopes wait in the outbox, and this engine has no adapter. Give it one, or interactions: \"elsewhere\".".to_owned(),
             ),
-            ("start", _) if self.start_timer_named(rest.trim_end_matches('/')).is_some() => Server::Engine,
-            ("joined", _) if self.takes_joined(queue) => Server::Engine,
+            ("start", _) if self.start_timer_named(rest.trim_end_matches('/')).is_some() => itself,
+            ("joined", _) if self.takes_joined(queue) => itself,
             ("task" | "named", Some(handler)) => Server::Handler(handler.to_owned()),
             ("task", None) if !self.settings.is_served_elsewhere(task_type, true) => Server::Nobody(format!(
                 "Tasks of the type {task_type:?} are waiting. Add it to this engine's handlers, or to servedElsewhere."
@@ -125,7 +141,9 @@ impl Engine {
     }
 
     pub(super) fn enqueue(&mut self, key: String, errand: &Errand, queued: Queued) {
-        self.ledger.put_json(key, write(errand), Some(queued));
+        let json = write(errand);
+        let queued = queued.reading(json.len());
+        self.ledger.put_json(key, json, Some(queued));
     }
 
     /// The record that `lease` is on, unless the lease has been lost.
@@ -161,14 +179,20 @@ impl Engine {
             Errand::StartTimer(id) => return self.fire_start_timer(&id),
             Errand::Joined(joined) => return self.take_joined(&lease.key, &joined),
             Errand::Job(ref id, work, _) => (id, Some(work)),
-            Errand::Alarm(ref id) | Errand::Outbox(ref id, _) => (id, None),
+            Errand::Alarm(ref id) | Errand::Outbox(ref id, _) | Errand::Reply(ref id, ..) => (id, None),
+            Errand::Relayed(ref sender) => (&sender.instance, None),
         };
         match (self.find(id, false)?, &errand) {
             (Found::Missing, _) => self.ledger.delete(lease.key.clone()),
             (Found::Damaged(_), _) => self.park(&lease.key, record, queued),
-            (Found::Open(slot), Errand::Alarm(_)) => {
-                self.residents[slot].listings.alarm = None;
-                self.catch_up(slot)?;
+            (Found::Open(slot), Errand::Alarm(_)) => self.ring(slot),
+            (Found::Open(slot), Errand::Reply(_, waiter, reply)) => {
+                self.deliver_reply(slot, *waiter, &reply.0, &reply.1)?;
+                self.ledger.delete(lease.key.clone());
+            }
+            (Found::Open(_), Errand::Relayed(sender)) => {
+                self.relayed(sender)?;
+                self.ledger.delete(lease.key.clone());
             }
             (Found::Open(slot), _) => match self.take_claimed(slot, work, record.clone()) {
                 Err(Halt::Refused(error)) => self.give_up(*error, &lease.key, record, queued)?,

@@ -196,7 +196,8 @@ impl Residents {
         self.kept.shrink_to(2 * KEPT_INSTANCES);
     }
 
-    fn take(&mut self, id: &str) -> Option<Box<Resident>> {
+    /// Takes an instance out of those that are kept.
+    pub fn take(&mut self, id: &str) -> Option<Box<Resident>> {
         let (resident, _) = self.kept.remove(id)?;
         self.kept_bytes -= resident.layout.bytes();
         Some(resident)
@@ -319,7 +320,7 @@ impl Engine {
         if head.id != *id || head.process != *root.id() || head.fingerprint != root.fingerprint() {
             return Err(Head::damaged("it is that of another instance or definition").into());
         }
-        let (listings, inbox) = (Listings::read(library, id, &instance, &parts)?, Inbox::read(&parts)?);
+        let (listings, inbox) = (Listings::read(library, &head, &instance, &parts)?, Inbox::read(&parts)?);
         let mut resident = Resident::new(head, deployment, instance);
         (resident.shelving, resident.listings, resident.inbox) = (shelving, listings, inbox);
         resident.recent = Recent::read(&parts);

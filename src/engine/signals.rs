@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::effort::bytes_of;
 use super::history::{Evidence, InputKind};
 use super::listings::CatchEntry;
 use super::queues::{Errand, Queue};
@@ -21,6 +22,8 @@ use crate::value::Object;
 
 /// The instances that one commit reaches.
 const AUDIENCE_PAGE: usize = 200;
+/// It reaches fewer if their copies of the signal's variables would be more than this.
+const PAGE_BYTES: usize = 64 * 1024 * 1024;
 
 type Name = Option<Arc<str>>;
 
@@ -77,11 +80,14 @@ impl Engine {
     }
 
     pub(super) fn relayed(&mut self, sender: &TaskId) -> Attempt {
-        let Found::Open(slot) = self.find(&sender.instance, false)? else { return Ok(()) };
-        if self.residents[slot].head.birth == sender.birth {
-            self.residents[slot].head.outbox.is_relaying = false;
-            self.activate(slot, |activation| activation.sent(sender.work, true));
-            self.release_held(slot);
+        match self.find(&sender.instance, false)? {
+            Found::Open(slot) if self.residents[slot].head.birth == sender.birth => {
+                self.residents[slot].head.outbox.is_relaying = false;
+                self.activate(slot, |activation| activation.sent(sender.work, true));
+                self.release_held(slot);
+            }
+            Found::Damaged(_) => self.keep_for_damaged(&sender.instance, &Errand::Relayed(sender.clone())),
+            _ => {}
         }
         Ok(())
     }
@@ -115,7 +121,7 @@ impl Engine {
             // Or two instances in two engines, each of which listens for the other's signal, could both miss it.
             self.ledger.all(&keys::catches(&topic))?;
         }
-        let mut pages = audience.chunks(AUDIENCE_PAGE);
+        let mut pages = audience.chunks((PAGE_BYTES / bytes_of(variables).max(1)).clamp(1, AUDIENCE_PAGE));
         let mut steps = self.hearings(pages.next().unwrap_or_default(), name, variables);
         steps.extend(listeners.iter().map(|&listener| Step::Trigger(listener, variables.clone())));
         self.then(steps);

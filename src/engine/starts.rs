@@ -13,7 +13,6 @@ use super::residents::{Found, Resident, Slot};
 use super::step::{Attempt, Halt};
 use super::store::keys;
 use super::{Engine, Id};
-use crate::expr::Budget;
 use crate::graph::{Graph, NodeId, Renaming};
 use crate::instance::{Instance, ProcessId, ReplyTo, Tracing};
 use crate::interpreter::Entry;
@@ -23,9 +22,6 @@ use crate::routing::Progress;
 use crate::time::{Instant, Schedule};
 use crate::value::Object;
 use crate::{Error, ErrorCode};
-
-/// What storing a new instance counts as, so that instances which start each other soon run out of steps.
-const VISITS_PER_INSTANCE: u64 = 100;
 
 /// What an instance was started with, and what a restart begins from.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -123,7 +119,7 @@ impl Engine {
         if parent.is_some() {
             *resident.instance.parent_mut() = parent;
         }
-        self.runtime.budget.spend(VISITS_PER_INSTANCE * Budget::VISIT);
+        self.charge_for_instance(&variables);
         self.activate(slot, |activation| match trigger {
             Some(node) => activation.start_by(node, variables),
             None => activation.start(Entry::Default),

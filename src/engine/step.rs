@@ -60,6 +60,8 @@ pub(super) struct Agenda {
     pub mail: VecDeque<Step>,
     /// Something has taken what is being sent.
     pub is_received: bool,
+    /// It fires timers that no input waits for, so a full turn may leave the rest to the next.
+    pub is_unhurried: bool,
 }
 
 impl Agenda {
@@ -69,12 +71,16 @@ impl Agenda {
 }
 
 impl Engine {
-    /// Takes steps until every input has come to rest, or the store must be read. An error ends the turn.
+    /// Takes steps until every input has come to rest, the turn is full, or the store must be read. An error ends the turn.
     pub(super) fn take_steps(&mut self) -> Result<(), Error> {
         while self.ledger.wanted().len() == 0 {
+            self.check_commit_size()?;
             let Some(agenda) = self.turn.agendas.last_mut() else {
+                if self.is_turn_full() {
+                    break;
+                }
                 let Some((input, variables)) = self.turn.inputs.pop_front() else { break };
-                self.runtime.renew();
+                self.renew_budget();
                 self.turn.agendas.push(Agenda::of(Step::Input(input, variables)));
                 continue;
             };

@@ -4,11 +4,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::checkpoint::Head;
 use super::queues::{Errand, Queue};
 use super::receipts::{InputAction, InputDisposition, Receipt};
+use super::residents::Found;
 use super::step::Attempt;
 use super::store::keys;
-use super::{Engine, Id};
+use super::{Engine, Id, TaskId};
 use crate::instance::{Instance, Library, Subscription, WorkId};
 use crate::model::{StrayAction, Strays};
 use crate::routing::Topic;
@@ -24,18 +26,23 @@ pub(super) struct Closure {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct ClosedWait {
-    instance: Id,
+    wait: TaskId,
     late: StrayAction,
 }
 
 impl Closure {
-    pub fn of(library: &Library, instance: &Instance, id: &Id, work: WorkId) -> Option<Box<Self>> {
+    pub fn of(
+        library: &Library,
+        instance: &Instance,
+        Head { id, birth, .. }: &Head,
+        work: WorkId,
+    ) -> Option<Box<Self>> {
         let strays = instance.terms(library, work)?.strays.as_ref().filter(|it| it.late != StrayAction::Buffer)?;
         let Some(Subscription::Message { name: Some(name), key, .. }) = instance.subscription(library, work) else {
             return None;
         };
         let topics = [Topic::Keyed(name.clone(), key.unwrap_or_else(|| id.clone())), Topic::Direct(name, id.clone())];
-        let closed = ClosedWait { instance: id.clone(), late: strays.late };
+        let closed = ClosedWait { wait: TaskId { instance: id.clone(), birth: *birth, work }, late: strays.late };
         Some(Box::new(Self {
             keys: topics.iter().map(keys::closed_wait).collect(),
             closed,
@@ -57,12 +64,18 @@ impl Engine {
     pub(super) fn stray(&mut self, topic: &Topic<Id>, strays: Option<&Strays>) -> Attempt<Option<Receipt>> {
         let Some(strays) = strays else { return Ok(None) };
         Ok(match self.ledger.read(&keys::closed_wait(topic))? {
-            Some(Errand::ClosedWait(ClosedWait { instance, late })) => {
-                Some(Receipt { action: action_of(late), ..Receipt::of(InputDisposition::Late, Some(instance)) })
+            Some(Errand::ClosedWait(ClosedWait { wait, late })) if !self.has_begun_again(&wait)? => {
+                Some(Receipt { action: action_of(late), ..Receipt::of(InputDisposition::Late, Some(wait.instance)) })
             }
             _ => action_of(strays.missing_target)
                 .map(|action| Receipt { action: Some(action), ..Receipt::of(InputDisposition::MissingTarget, None) }),
         })
+    }
+
+    /// After a restart, or a purge and another start under the same id, the wait is still to come.
+    fn has_begun_again(&mut self, wait: &TaskId) -> Attempt<bool> {
+        let Found::Open(slot) = self.find(&wait.instance, false)? else { return Ok(false) };
+        Ok(self.residents[slot].head.birth != wait.birth || self.why_closed(slot, wait.work) == InputDisposition::Stale)
     }
 }
 

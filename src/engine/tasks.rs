@@ -113,6 +113,12 @@ impl Engine {
     /// Tries the work of an incident again. That of an instance which was set aside has the instance's own id.
     pub(super) fn resolve(&mut self, incident: &Id, outcomes: &[String], variables: &Object) -> Attempt {
         if self.ledger.peek(&keys::aside(incident))?.is_some() {
+            if !variables.is_empty() || !outcomes.is_empty() {
+                let message = "An instance that is set aside is resolved with no variables and no outcomes.";
+                return Err(Error::new(ErrorCode::InvalidArgument, message).into());
+            }
+            // Only reading it takes it back, and it may have stayed in memory while another engine set it aside.
+            self.residents.take(incident);
             return self.open(incident).map(drop);
         }
         let (slot, work) = self.work_named(incident, Wanted::Incident)?;

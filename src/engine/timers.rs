@@ -24,12 +24,19 @@ impl Engine {
         Err(Halt::Again)
     }
 
+    /// The alarm of an instance has been claimed. It is set again when the turn ends, for whatever is left.
+    pub(super) fn ring(&mut self, slot: Slot) {
+        self.residents[slot].listings.alarm = None;
+        self.turn.agendas.push(Agenda { is_unhurried: true, ..Agenda::of(Step::CatchUp(slot)) });
+    }
+
     /// Fires one timer, and comes back for the next once all that follows from it is at rest.
     pub(super) fn fire_due_timer(&mut self, slot: Slot) -> Attempt {
-        let Some(work) = self.due_timer(slot) else { return Ok(()) };
+        let is_put_off = self.agenda().is_unhurried && self.is_turn_full();
+        let Some(work) = self.due_timer(slot).filter(|_| !is_put_off) else { return Ok(()) };
         self.agenda().mail.push_back(Step::CatchUp(slot));
         self.turn.agendas.push(Agenda::default());
-        self.runtime.renew();
+        self.renew_budget();
         self.witness(slot, Evidence::of(InputKind::Timer).at(work));
         self.activate(slot, |activation| activation.wake([work], &Object::new()));
         Ok(())
@@ -46,9 +53,11 @@ impl Engine {
         if resident.listings.alarm.replace(alarm) == Some(alarm) {
             return;
         }
-        let id = resident.head.id.clone();
+        let (id, bytes) = (resident.head.id.clone(), resident.layout.bytes());
         match alarm {
-            Some((due, rank)) => self.enqueue(keys::alarm(&id), &Errand::Alarm(id), Queue::Engine.at(due, rank)),
+            Some((due, rank)) => {
+                self.enqueue(keys::alarm(&id), &Errand::Alarm(id), Queue::Engine.at(due, rank).reading(bytes))
+            }
             None => self.ledger.delete(keys::alarm(&id)),
         }
     }

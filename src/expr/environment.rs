@@ -79,6 +79,11 @@ impl Budget {
         self.units / Self::VISIT
     }
 
+    /// How much less it has than it began with.
+    pub(crate) fn spent(&self) -> u64 {
+        self.units.saturating_sub(self.left.get().unwrap_or(0))
+    }
+
     /// Gives it back all that it began with.
     pub(crate) fn renew(&self) {
         self.left.set(Some(self.units));

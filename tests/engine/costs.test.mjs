@@ -7,18 +7,19 @@ import * as b from "../support/bpmn.mjs";
 import { randomOf } from "../support/generate.mjs";
 import { around } from "./crash/support/around.mjs";
 import { Twins } from "./crash/support/twins.mjs";
-import { gate, line, openWorld, pagesOf, pluck, range, user } from "./support/world.mjs";
+import { gate, line, openWorld, pagesOf, pluck, range, recordsOf, user } from "./support/world.mjs";
 
 /** A world whose `traffic(work)` gives the bytes and the reads that some work takes. */
 async function meteredWorld(t, xml, options) {
   const inner = memoryStore();
-  let tally = { written: 0, read: 0, reads: 0 };
+  let tally = { written: 0, read: 0, reads: 0, ranges: 0 };
   const bytesOf = (records) => records.reduce((sum, { key, value }) => sum + key.length + value.length, 0);
   const store = around(inner, {
     read(ranges) {
       const found = inner.read(ranges);
       tally.read += bytesOf(found.flat());
       tally.reads++;
+      tally.ranges += ranges.length;
       return found;
     },
     commit(changes) {
@@ -28,7 +29,7 @@ async function meteredWorld(t, xml, options) {
   });
   const world = await openWorld(t, xml, { store, ...options });
   world.traffic = async (work) => {
-    tally = { written: 0, read: 0, reads: 0 };
+    tally = { written: 0, read: 0, reads: 0, ranges: 0 };
     await work();
     return { ...tally };
   };
@@ -211,8 +212,8 @@ test("a page of the instances of many processes reads about a page, and has them
   // One process has a run of them, which is more than its share of any page.
   const processOf = (n) => `p${n >= 1000 && n < 1300 ? 7 : n % 50}`;
   await Promise.all(range(3000).map((n) => world.engine.start(processOf(n), {}, { id: String(n) })));
-  const { read } = await world.traffic(() => world.engine.instances({ limit: 100 }));
-  assert.ok(read < 150_000, `${read} bytes`);
+  const { read, ranges } = await world.traffic(() => world.engine.instances({ limit: 100 }));
+  assert.ok(read < 60_000 && ranges < 100, `${read} bytes in ${ranges} ranges`);
   const pages = await pagesOf((page) => world.engine.instances(page), 100);
   assert.deepEqual(pluck(pages.flat(), "id"), range(3000).map(String));
 });
@@ -247,4 +248,23 @@ test("a status that has been kept up is that of an engine which has only just re
   }
   const { elements, waiting } = await world.engine.status("o");
   assert.deepEqual([elements, waiting], [["each", "c"], { tasks: 0, incidents: 0, catches: 0, timers: 6 }]);
+});
+
+test("opening and polling read as little beside a thousand waiting instances as beside ten", async (t) => {
+  const waits = [user("a"), b.catchEvent("paid", b.message("paid")), b.catchEvent("later", b.timer("P1Y"))];
+  const readBeside = async (count) => {
+    const world = await meteredWorld(t, b.bpmn(...waits));
+    await Promise.all(range(count).map((n) => world.start(`${n}`)));
+    return (await world.traffic(() => world.reopen().then(() => world.clock.advance("P1D")))).read;
+  };
+  assert.equal(await readBeside(1000), await readBeside(10));
+});
+
+test("a checkpoint does not grow with the work that is done", async (t) => {
+  const xml = line(b.task("a", b.loop({ condition: "= true", maximum: 2000 })), user("b"));
+  const world = await openWorld(t, xml, { handlers: { a: () => ({ x: 1 }) } });
+  await world.start("o");
+  await world.engine.idle();
+  assert.deepEqual(await world.open("o"), ["b"]);
+  assert.ok(JSON.stringify(await recordsOf(world.store, "i/o/")).length < 3000);
 });

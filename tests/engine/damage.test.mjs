@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as b from "../support/bpmn.mjs";
-import { edit, line, modelsOf, openWorld, pluck, recordsOf, refused, user } from "./support/world.mjs";
+import { edit, line, modelsOf, openWorld, pluck, range, recordsOf, refused, user } from "./support/world.mjs";
 
 const steps = [b.catchEvent("wait", b.timer("PT1H")), b.catchEvent("paid", b.message("paid"))];
 const rewrite = (record, from, to) => {
@@ -98,4 +98,35 @@ test("opening with the model again mends a missing definition", async (t) => {
   await world.settle();
   assert.deepEqual(await world.engine.incidents(), []);
   assert.deepEqual((await world.engine.status("bad")).elements, ["paid"]);
+});
+
+test("an instance that another engine has set aside is taken back by one that still has it in memory", async (t) => {
+  const world = await openWorld(t, line(user("a")));
+  await world.start("bad");
+  const [head] = await recordsOf(world.store, "i/bad/");
+  await edit(world.store, rewrite(head, /.$/, ""));
+  await refused((await world.another()).status("bad"), "invalid-state", /set aside/);
+  await edit(world.store, { put: [head] });
+  await refused(world.engine.resolve("bad", { x: 1 }), "invalid-argument", /no variables/);
+  await world.engine.resolve("bad");
+  assert.deepEqual(await world.engine.incidents(), []);
+});
+
+test("an instance that is set aside while its signal is on its way moves on after a repair", async (t) => {
+  const xml = b.definitions(
+    b.process("main", b.catchEvent("hear", b.signal("go"))),
+    b.process("speaker", b.throwEvent("say", b.signal("go"))),
+  );
+  const world = await openWorld(t, xml);
+  await Promise.all(range(201).map((n) => world.start(`${n}`)));
+  await world.engine.close();
+  await (await world.another({ passive: true })).start("speaker", {}, { id: "bad" });
+  const [head] = await recordsOf(world.store, "i/bad/");
+  await edit(world.store, rewrite(head, /.$/, ""));
+  await world.reopen();
+  await world.settle();
+  await edit(world.store, { put: [head] });
+  await world.engine.resolve("bad");
+  await world.settle();
+  assert.deepEqual(await world.engine.instances({ status: "running" }), []);
 });

@@ -262,3 +262,26 @@ test("a copy of a job keeps its signal", async (t) => {
   await world.engine.terminate("i");
   assert.equal(calls[0].signal.aborted, true);
 });
+
+test("a handler that never returns does not keep its large variables in the wasm past its timeout", async (t) => {
+  const { calls, run } = gate();
+  const world = await openWorld(t, line(b.task("a")), {
+    handlers: { a: { run, timeout: "PT1M", retry: { attempts: 1 } } },
+  });
+  await world.start("o", { large: "x".repeat(100_000) });
+  await world.clock.advance("PT1M");
+  assert.throws(() => calls[0].variables.large, { code: "not-found" });
+});
+
+test("tasks of more computed types than an engine remembers all run, and keep their concurrency", async (t) => {
+  const { calls, run } = gate();
+  const handlers = { slow: { run, concurrency: 1 }, "*"() {} };
+  const typed = b.element("serviceTask", "a", extension("zeebe:taskDefinition", { type: "= kind" }));
+  const world = await openWorld(t, line(typed), { handlers });
+  for (const round of range(2)) {
+    await world.start(`slow ${round}`, { kind: "slow" });
+    await Promise.all(range(1100).map((n) => world.start(`${round} ${n}`, { kind: `type ${n}` })));
+    await world.settle();
+  }
+  assert.deepEqual([calls.length, (await world.engine.instances({ status: "completed" })).length], [1, 2200]);
+});

@@ -1,7 +1,33 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { memoryStore } from "tokenway";
+import { script } from "../simulation/drive.mjs";
 import * as b from "../support/bpmn.mjs";
+import { around } from "./crash/support/around.mjs";
 import { line, openWorld, pluck, range, refused, user } from "./support/world.mjs";
+
+const MIB = 1024 * 1024;
+const carrying = b.mappings({ inputs: { x: "= x" } });
+/** About a third of the steps that one input may take. */
+const heavy = (id) => script(id, "n", "= string length(x + x + x + x + x + x + x + x + x + x)");
+
+/** A store that notes the bytes of each commit and of each claim. */
+function measuredStore() {
+  const [inner, commits, claims] = [memoryStore(), [], []];
+  const bytesOf = (records) => records.reduce((sum, { value }) => sum + value.length, 0);
+  const store = around(inner, {
+    commit(changes) {
+      commits.push(bytesOf(changes.put));
+      return inner.commit(changes);
+    },
+    claim(request) {
+      const claimed = inner.claim(request);
+      claims.push(bytesOf(claimed));
+      return claimed;
+    },
+  });
+  return { store, commits, claims };
+}
 
 test("a process that starts itself for ever has an incident before it has made 20,000 instances", async (t) => {
   const { engine } = await openWorld(t, b.bpmn(b.path(b.start("heard", b.signal("go")), b.end("say", b.signal("go")))));
@@ -32,4 +58,77 @@ test("a result that is too large is an incident that names the limit", async (t)
   await world.start("o");
   await world.engine.idle();
   assert.match((await world.engine.incidents())[0].message, /"a".*16 MiB/);
+});
+
+test("what a new instance carries counts toward the steps", async (t) => {
+  const xml = b.bpmn(b.path(b.start("heard", b.signal("go")), b.end("say", b.signal("go"), carrying)));
+  const { engine } = await openWorld(t, xml);
+  await engine.broadcast("go", { variables: { x: "x".repeat(8 * MIB) } });
+  assert.deepEqual(pluck(await engine.incidents(), "code"), ["limit-exceeded"]);
+  assert.ok((await engine.instances()).length < 20);
+});
+
+test("members that throw more than one input may are held, and are sent once they are resolved", async (t) => {
+  const each = b.subProcess(
+    "each",
+    b.multiInstance({ cardinality: 30 }),
+    b.throwEvent("say", b.message("m"), carrying),
+  );
+  const world = await openWorld(t, line(each), { interactions: "elsewhere" });
+  await world.start("o", { x: "x".repeat(8 * MIB) });
+  const incidents = await world.engine.incidents();
+  assert.match(incidents[0].message, /limit of 1500000 steps/);
+  for (const incident of incidents) await world.engine.resolve(incident);
+  const { status, outbox } = await world.engine.status("o");
+  assert.deepEqual([status, outbox], ["completed", 30]);
+});
+
+test("a start that would write terabytes is refused, and one beside it is not", async (t) => {
+  const wrapping = user("a", b.multiInstance({ cardinality: "= n" }), b.mappings({ inputs: { own: "= [x]" } }));
+  const world = await openWorld(t, line(wrapping));
+  const [large, small] = [
+    world.start("large", { n: 100_000, x: "x".repeat(15 * MIB) }),
+    world.start("small", { n: 1, x: 1 }),
+  ];
+  await refused(large, "limit-exceeded", /400 MiB in one commit/);
+  await small;
+  assert.deepEqual(pluck(await world.engine.instances(), "id"), ["small"]);
+});
+
+test("a signal with large variables reaches fewer instances with each commit", async (t) => {
+  const { store, commits } = measuredStore();
+  const world = await openWorld(t, line(b.catchEvent("wait", b.signal("go"))), { store });
+  await Promise.all(range(12).map((n) => world.start(`${n}`)));
+  await world.engine.broadcast("go", { variables: { x: "x".repeat(8 * MIB) } });
+  assert.equal((await world.engine.instances({ status: "completed" })).length, 12);
+  assert.ok(Math.max(...commits) < 80 * MIB);
+});
+
+test("large messages that expire together are claimed a few at a time", async (t) => {
+  const { store, claims } = measuredStore();
+  const world = await openWorld(t, line(), { store });
+  for (const correlationKey of range(20)) {
+    await world.engine.publish("m", { correlationKey, variables: { x: "x".repeat(MIB) } });
+  }
+  await world.clock.advance("P1D");
+  assert.equal((await world.engine.deadLetters()).length, 20);
+  assert.ok(Math.max(...claims) < 5 * MIB);
+});
+
+test("inputs that each take many steps do not share a commit, and keep their order", async (t) => {
+  const { store, commits } = measuredStore();
+  const world = await openWorld(t, line(heavy("work")), { store });
+  const before = commits.length;
+  await Promise.all(range(4).map((n) => world.start(`${n}`, { x: "x".repeat(2 * MIB) })));
+  assert.equal(commits.length - before, 4);
+  assert.deepEqual(pluck(await world.engine.instances({ status: "completed" }), "id"), ["0", "1", "2", "3"]);
+});
+
+test("nor do such timers of one instance", async (t) => {
+  const member = b.path(b.start("in"), b.catchEvent("wait", b.timer("PT1H")), heavy("work"));
+  const world = await openWorld(t, line(b.subProcess("each", b.multiInstance({ cardinality: 4 }), member)));
+  await world.start("o", { x: "x".repeat(2 * MIB) });
+  await world.clock.advance("PT1H");
+  const { status, revision } = await world.engine.status("o");
+  assert.deepEqual([status, revision], ["completed", 5]);
 });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as b from "../support/bpmn.mjs";
+import { around } from "./crash/support/around.mjs";
 import { line, openWorld, pluck, range, recordsOf, refused, user } from "./support/world.mjs";
 
 const keysOf = async ({ store }) => pluck(await recordsOf(store), "key").filter((key) => !key.startsWith("q/w/"));
@@ -68,4 +69,20 @@ test("an instance that never ends keeps only its recent history, and can still b
   assert.equal((await world.engine.trace("o"))[0].at, history[0].at);
   await world.engine.restart("o");
   assert.deepEqual(await world.engine.variables("o"), { x: 1 });
+});
+
+test("a purge that another has overtaken keeps an id that has been used again since", async (t) => {
+  const world = await openWorld(t, line());
+  const publish = async () => (await world.engine.publish("m", { id: "event" })).disposition;
+  const purge = (engine) => engine.purge({ endedBefore: world.clock.now() });
+  await publish();
+  await world.clock.advance("P1D");
+  let overtake = () => purge(world.engine).then(publish);
+  async function commit(changes) {
+    if (changes.delete.includes("m/event/")) await overtake();
+    overtake = () => {};
+    return world.store.commit(changes);
+  }
+  await purge(await world.another({ passive: true, models: [], store: around(world.store, { commit }) }));
+  assert.equal(await publish(), "duplicate");
 });

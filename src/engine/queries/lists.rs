@@ -19,7 +19,9 @@ use crate::{Error, ErrorCode};
 /// The entries that are looked through at least, where some may not fit.
 const SIFTED_AT_ONCE: u32 = 200;
 /// Among many indexes, each is first read for this many times its share of a page.
-const SHARES_AT_FIRST: u32 = 8;
+const SHARES_AT_FIRST: u32 = 2;
+/// With more processes than this, it is worth a trip to find out which statuses any instance has.
+const FEW_PROCESSES: usize = 8;
 
 type Entries = BTreeMap<String, (String, Record)>;
 /// Says whether an entry belongs in a list. Absent if all do.
@@ -95,9 +97,14 @@ impl Engine {
                 known.iter().map(|(key, record)| record.read(key)).collect::<Result<_, _>>()?
             }
         };
-        let statuses = filter.statuses()?.into_iter();
+        let mut statuses = filter.statuses()?;
+        if processes.len() > FEW_PROCESSES {
+            let firsts: Vec<_> = statuses.iter().map(|&it| self.ledger.list(&keys::with_status(it), None, 1)).collect();
+            let mut firsts = firsts.into_iter().collect::<Attempt<Vec<_>>>()?.into_iter();
+            statuses.retain(|_| firsts.next().is_some_and(|first| !first.is_empty()));
+        }
         let prefixes =
-            statuses.flat_map(|status| processes.iter().map(move |process| keys::instances(status, process)));
+            statuses.iter().flat_map(|&status| processes.iter().map(move |process| keys::instances(status, process)));
         self.merge(&prefixes.collect::<Vec<_>>(), paging, None)
     }
 

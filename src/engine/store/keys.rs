@@ -166,6 +166,11 @@ pub fn outbox(id: &str) -> String {
     errands(id) + "o"
 }
 
+/// What has come for an instance while it was set aside.
+pub fn missed(id: &str) -> String {
+    errands(id) + "m/"
+}
+
 /// The starts of an instance that came in users' transactions, and are still to be taken.
 pub fn joined_starts(id: &str) -> String {
     "q/j/s/".text(id)
@@ -209,8 +214,12 @@ pub fn letters_of(conversation: &str) -> String {
     "x/v/".text(conversation)
 }
 
+pub fn with_status(status: Status) -> String {
+    "x/s/".text(status.name())
+}
+
 pub fn instances(status: Status, process: &str) -> String {
-    "x/s/".text(status.name()).text(process)
+    with_status(status).text(process)
 }
 
 /// The tasks that are listed under `facet`, such as an assignee, with this `value`.

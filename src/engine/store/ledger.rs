@@ -13,6 +13,7 @@ use serde::de::DeserializeOwned;
 use super::{Commit, Queued, Range, Record};
 use crate::engine::step::{Attempt, Halt};
 use crate::json::write;
+use crate::limits::COMMIT_BYTES;
 
 /// Above every character of a key.
 const END: char = '~';
@@ -32,6 +33,8 @@ pub(in crate::engine) struct Ledger {
     /// Each range with the key at which its scan began, unless it is for one record.
     wanted: Vec<(Range, Option<String>)>,
     must_confirm: bool,
+    /// Of all that has been put, and not deleted or put again.
+    written_bytes: usize,
 }
 
 /// How much of a range has been fetched.
@@ -151,19 +154,29 @@ impl Ledger {
     /// Writes a record with the version that it comes with, so that a lease on it goes on.
     pub fn put_record(&mut self, key: String, record: Record) {
         self.absent.remove(&key);
-        self.present.insert(key, (record, true));
+        let key_bytes = key.len();
+        self.written_bytes += key_bytes + record.value.len();
+        let replaced = self.present.insert(key, (record, true));
+        self.discount(key_bytes, replaced);
     }
 
     pub fn delete(&mut self, key: String) {
-        self.present.remove(&key);
+        let removed = self.present.remove(&key);
+        self.discount(key.len(), removed);
         self.absent.insert(key, true);
+    }
+
+    /// Whether the turn has written more than one commit may.
+    pub fn is_overfull(&self) -> bool {
+        self.written_bytes > COMMIT_BYTES
     }
 
     /// Deletes every record under `prefix`.
     pub fn clear(&mut self, prefix: String) {
         let known = self.present.range::<str, _>((Included(&*prefix), Unbounded)).map(|(key, _)| key.clone());
         for key in known.take_while(|key| key.starts_with(&prefix)).collect::<Vec<_>>() {
-            self.present.remove(&key);
+            let removed = self.present.remove(&key);
+            self.discount(key.len(), removed);
         }
         self.cleared.insert(prefix);
     }
@@ -229,6 +242,12 @@ impl Ledger {
             self.wanted.push((Range { from: rest, to: to.clone(), limit }, Some(from.clone())));
         }
         Err(Halt::Again)
+    }
+
+    fn discount(&mut self, key_bytes: usize, gone: Option<(Record, bool)>) {
+        if let Some((record, true)) = gone {
+            self.written_bytes -= key_bytes + record.value.len();
+        }
     }
 
     fn is_cleared(&self, key: &str) -> bool {

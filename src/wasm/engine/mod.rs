@@ -2,7 +2,6 @@
 
 mod outcome;
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use js_sys::Function;
@@ -23,10 +22,7 @@ pub struct RawEngine {
     engine: Engine,
     /// The records of each range that was wanted, as they come in.
     found: Vec<Vec<(String, Record)>>,
-
     held: Held,
-    /// The queues whose servers JavaScript has been told of. It cannot ask from inside a turn.
-    introduced: BTreeSet<String>,
 }
 
 /// The processes that an engine is opened with.
@@ -52,7 +48,7 @@ impl RawEngine {
     pub fn new(models: RawModels, settings: &str, now: f64) -> Result<Self, Error> {
         let models: Vec<_> = models.0.iter().map(|model| &**model).collect();
         let engine = Engine::new(&models, read(settings)?, Instant::from_millis(now as i64))?;
-        Ok(Self { engine, found: Vec::new(), held: Held::default(), introduced: BTreeSet::new() })
+        Ok(Self { engine, found: Vec::new(), held: Held::default() })
     }
 
     pub fn begin(&mut self, now: f64, stamp: f64, commit_id: &str, is_hopeful: bool) {
@@ -99,16 +95,19 @@ impl RawEngine {
         }
     }
 
+    /// JavaScript cannot ask who serves a queue from inside a turn. If it gives no answer, it is told and asked again.
     pub fn finish(
         &mut self,
-        #[wasm_bindgen(unchecked_param_type = "(queue: string, server?: string) => boolean")] take_slot: &Function,
-    ) -> String {
-        let mut take_slot = |engine: &Engine, queue: &str| {
-            let is_new = !self.introduced.contains(queue) && self.introduced.insert(queue.to_owned());
-            let server = is_new.then(|| write(&engine.server_of(queue)));
-            take_slot.call2(&JsValue::NULL, &queue.into(), &server.into()).is_ok_and(|it| it.is_truthy())
+        #[wasm_bindgen(unchecked_param_type = "(queue: string, server?: string) => boolean | undefined")]
+        take_slot: &Function,
+    ) -> Result<String, Error> {
+        let ask = |queue: &str, server: Option<String>| {
+            take_slot.call2(&JsValue::NULL, &queue.into(), &server.into()).ok()?.as_bool()
         };
-        outcome::write(self.engine.finish(&mut take_slot), &mut self.held)
+        let mut take_slot = |engine: &Engine, queue: &str| {
+            ask(queue, None).or_else(|| ask(queue, Some(write(&engine.server_of(queue))))) == Some(true)
+        };
+        Ok(outcome::write(self.engine.finish(&mut take_slot)?, &mut self.held))
     }
 
     pub fn committed(&mut self) {

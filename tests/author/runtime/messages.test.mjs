@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { pluck, refused } from "../../engine/support/world.mjs";
+import { edit, pluck, recordsOf, refused } from "../../engine/support/world.mjs";
 import { startDurably } from "../support/durable.mjs";
 
 const other = (body) => ({ after: `export const other = defineProcess("other", async (ctx, input) => { ${body} });` });
@@ -132,6 +132,24 @@ describe("a stray message, with a restart before each input", () => {
     }
   });
 
+  for (const [name, beginAgain] of Object.entries({
+    "a restart": (engine) => engine.restart("a"),
+    async "a purge and another start"(engine) {
+      await engine.terminate("a");
+      await engine.purge("a");
+      await engine.start("main", {}, { id: "a" });
+    },
+  })) {
+    test(`one that is early after ${name} is not late for the wait before it`, async (t) => {
+      const world = await waiting(t, 'late: "observe"');
+      await ARRANGEMENTS.late(world);
+      await beginAgain(await world.reopened());
+      assert.equal((await world.publish("note", message)).disposition, "buffered");
+      await world.finish("before");
+      assert.deepEqual(await world.running(), ["after"]);
+    });
+  }
+
   test("a closed wait is forgotten after the retention", async (t) => {
     const world = await waiting(t, 'late: "reject", retention: "PT1H"');
     await ARRANGEMENTS.late(world);
@@ -186,6 +204,20 @@ describe("sending, with a restart before each input", () => {
     await world.give("y", [2]);
     assert.deepEqual([await world.outcome(), await world.outcome("b")], ["running", [2]]);
     await world.give("x", 1);
+    assert.equal(await world.outcome(), 1);
+  });
+
+  test("a reply to an instance that is set aside is taken after its repair", async (t) => {
+    const world = await startDurably(t, 'return await ctx.request(ask, { what: "x" }, { key: "desk" });', {
+      source: answering,
+    });
+    await world.engine.start("other");
+    const [head] = await recordsOf(world.store, "i/a/");
+    await edit(world.store, { put: [{ ...head, value: "{}" }] });
+    await world.give("x", 1);
+    await world.settle();
+    await edit(world.store, { put: [head] });
+    await world.reopened();
     assert.equal(await world.outcome(), 1);
   });
 
