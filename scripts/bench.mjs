@@ -7,7 +7,7 @@ import { installDependencies } from "./setup/npm.mjs";
 import { setUpSqlite } from "./setup/sqlite.mjs";
 
 await buildAll();
-await setUpSqlite();
+setUpSqlite();
 await installDependencies("bench");
 run(process.execPath, ["--expose-gc", inProject("bench/run.mjs"), ...process.argv.slice(2)], {
   cwd: process.env.INIT_CWD,

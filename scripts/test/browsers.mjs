@@ -2,7 +2,7 @@
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { report, run } from "../commands.mjs";
-import { filesIn, inProject } from "../project.mjs";
+import { inProject } from "../project.mjs";
 import { chromedriver, chromium, firefox, geckodriver } from "../setup/browsers.mjs";
 import { setUpWasmPack } from "../setup/rust.mjs";
 import { wantProgram } from "../setup/system.mjs";
@@ -13,7 +13,6 @@ const browsers = [
 ];
 
 export function testInBrowsers() {
-  if (filesIn("tests/browser.rs").length === 0) return;
   setUpWasmPack();
   for (const { browser, driver, flags, vendor } of browsers) {
     const purpose = `the Rust tests in ${browser.title}`;

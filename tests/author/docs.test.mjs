@@ -1,24 +1,19 @@
 // The guide's examples are one program, which goes through each set-up that the guide shows.
 
 import assert from "node:assert/strict";
-import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { compile, step } from "tokenway/compiler";
 import { npmProgram } from "../../scripts/commands.mjs";
-import { inProject, root } from "../../scripts/project.mjs";
-import { blocksOf, promisedBy, read } from "../docs/examples.mjs";
-import { output, temporaryFolder } from "../package/install.mjs";
+import { blocksOf, promisedBy, read, readersProject } from "../docs/examples.mjs";
+import { output } from "../package/install.mjs";
 
 const GUIDE = "docs/authoring.md";
 const program = blocksOf(GUIDE, "ts").join("\n");
 const expected = promisedBy(program).trim();
 
-const folder = temporaryFolder();
-mkdirSync(join(folder, "node_modules"));
-symlinkSync(root, join(folder, "node_modules/tokenway"));
-for (const name of ["esbuild", "zod"]) symlinkSync(inProject("node_modules", name), join(folder, "node_modules", name));
-writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
+const folder = readersProject();
 writeFileSync(join(folder, "app.ts"), program);
 for (const code of blocksOf(GUIDE, "js")) writeFileSync(join(folder, /^\/\/ (\S+)/.exec(code)[1]), code);
 

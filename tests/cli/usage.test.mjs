@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { closeSync, existsSync, openSync } from "node:fs";
 import { test } from "node:test";
-import { blocksOf, read } from "../docs/examples.mjs";
+import { root } from "../../scripts/project.mjs";
+import { assertNamedIn, blocksOf } from "../docs/examples.mjs";
 import * as b from "../support/bpmn.mjs";
 import { CLI, tokenway } from "./shell.mjs";
 
@@ -18,18 +19,16 @@ test("help goes to standard output, and succeeds", () => {
   }
 });
 
-test("check and simulate print what the manual shows, and have no option that it lacks", () => {
-  const sessions = blocksOf("docs/command-line.md", "text").filter((block) => block.startsWith("$ tokenway "));
-  assert.equal(sessions.length, 2);
+test("the commands print what the manual shows, and have no option that it lacks", () => {
+  const sessions = blocksOf("docs/command-line.md", "console");
+  assert.notEqual(sessions.length, 0);
   for (const session of sessions) {
     const [, line, shown] = /^\$ tokenway (.*?)\n(.*)/s.exec(session);
     const args = line.replaceAll("'", "").split(" ");
-    const { stdout } = tokenway(args, { [args[1]]: read(args[1]) });
+    const { stdout } = spawnSync(process.execPath, [CLI, ...args], { cwd: root, encoding: "utf8" });
     const pattern = shown.replace(/[.*+?^$()[\]{}|\\]/g, "\\$&").replace(/ ?… ?/g, ".*");
     assert.match(stdout, new RegExp(`^${pattern}$`, "s"));
-    for (const option of tokenway([args[0], "--help"]).stdout.match(/--[a-z-]+/g)) {
-      assert.ok(read("docs/command-line.md").includes(`\`${option}`), option);
-    }
+    assertNamedIn(["docs/command-line.md"], tokenway([args[0], "--help"]).stdout.match(/--[a-z-]+/g));
   }
 });
 

@@ -1,9 +1,7 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { root } from "../../scripts/project.mjs";
 import { declaredUnion } from "../port/support/declarations.mjs";
-import { blocksOf, promisedBy, read } from "./examples.mjs";
+import { read, testExamplesOf } from "./examples.mjs";
 
 const PAGE = "docs/errors.md";
 const ROW = /^\| `(?!code`)([a-z-]+)` \| ([EC]?) ?\|/gm;
@@ -21,8 +19,4 @@ test("it marks the codes that have a subclass", () => {
   );
 });
 
-test("the page's example prints what its comment says", () => {
-  const [input] = blocksOf(PAGE, "js");
-  const printed = execFileSync(process.execPath, ["--input-type=module"], { input, cwd: root, encoding: "utf8" });
-  assert.equal(printed, promisedBy(input));
-});
+testExamplesOf(PAGE);

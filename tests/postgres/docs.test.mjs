@@ -2,10 +2,7 @@
 // take an order to its end.
 
 import assert from "node:assert/strict";
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
-import { root } from "../../scripts/project.mjs";
-import { blocksOf } from "../docs/examples.mjs";
+import { blocksOf, printedBy } from "../docs/examples.mjs";
 import { server, test } from "./support/server.mjs";
 
 const ORDER = `
@@ -65,9 +62,7 @@ for (const [name, parts] of Object.entries(PROGRAMS)) {
     const database = server.newSchema();
     await server.query(`CREATE DATABASE ${database}`);
     const url = new URL(database, server.url).href;
-    const args = ["--input-type=module", "--eval", [GIVEN, ...parts].join("\n")];
-    const env = { ...process.env, DATABASE_URL: url, DIRECT_URL: url };
-    const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: root, env, timeout: 120_000 });
-    assert.equal(stdout, "completed\n");
+    const env = { DATABASE_URL: url, DIRECT_URL: url };
+    assert.equal(await printedBy([GIVEN, ...parts].join("\n"), { env }), "completed\n");
   });
 }
