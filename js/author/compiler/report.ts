@@ -2,7 +2,7 @@ import type { Node } from "@babel/types";
 import type { Diagnostic, SourceFile } from "./types.js";
 
 /** What is wrong, and what to write instead. */
-export type Complaint = Pick<Diagnostic, "code" | "reason" | "instead">;
+export type Refusal = Pick<Diagnostic, "code" | "reason" | "instead">;
 
 interface Position {
   line: number;
@@ -21,11 +21,11 @@ export class Report {
     return this.#found.length;
   }
 
-  refuse(source: SourceFile, node: Node, complaint: Complaint): void {
-    this.refuseAt(source, node.loc?.start ?? { line: 1, column: 0 }, (node.end ?? 0) - (node.start ?? 0), complaint);
+  refuse(source: SourceFile, node: Node, refusal: Refusal): void {
+    this.refuseAt(source, node.loc?.start ?? { line: 1, column: 0 }, (node.end ?? 0) - (node.start ?? 0), refusal);
   }
 
-  refuseAt(source: SourceFile, { line, column }: Position, span: number, { code, reason, instead }: Complaint): void {
+  refuseAt(source: SourceFile, { line, column }: Position, span: number, { code, reason, instead }: Refusal): void {
     const lines = this.#lines.get(source) ?? source.text.split(LINE_BREAK);
     this.#lines.set(source, lines);
     const sourceLine = lines[line - 1] ?? "";

@@ -1,15 +1,16 @@
 // Writes calls: of methods, of global functions, and of a callback's own functions.
 
 import type { Node } from "@babel/types";
+import type { Refusal } from "../report.js";
 import { inspect, write } from "./expression.js";
 import { FUNCTIONS, METHODS, type Signature } from "./library.js";
 import { writeItem } from "./literals.js";
 import { dotted, extend, writeSubject } from "./members.js";
 import { globalNameOf, isVariable } from "./names.js";
 import { checkPower } from "./operators.js";
-import { COMPUTED_CALL, REPLACER, type Refusal, UNKNOWN_FUNCTION, unknownMethod, wrongArguments } from "./refusals.js";
+import { COMPUTED_CALL, REPLACER, UNKNOWN_FUNCTION, unknownMethod, wrongArguments } from "./refusals.js";
 import type { Scope } from "./scope.js";
-import { bare, type Call, isMember, type Member, nameOf } from "./syntax.js";
+import { bare, type Call, isMember, type Member, nameOf } from "../source/syntax.js";
 import { primary, type Written } from "./written.js";
 
 export function writeCall(node: Call, scope: Scope): Written {

@@ -9,7 +9,7 @@ import { writeIdentifier, writeSupplied } from "./names.js";
 import { writeBinary, writeConditional, writeUnary } from "./operators.js";
 import { FUNCTION_AS_VALUE, unsupportedSyntax } from "./refusals.js";
 import type { Scope } from "./scope.js";
-import { bare, isCall, isMember, rootOf } from "./syntax.js";
+import { bare, isCall, isMember, rootOf } from "../source/syntax.js";
 import { Precedence, primary, type Written } from "./written.js";
 
 /** An expression that must give data. */
@@ -72,7 +72,7 @@ export function inspect(nodes: t.Node[], scope: Scope): void {
 function intercept(node: t.Node, scope: Scope): string | undefined {
   if (node.type !== "AwaitExpression" && !isCall(node) && !isMember(node)) return undefined;
   const root = rootOf(node);
-  return root.type === "Identifier" && scope.local(root.name) ? undefined : scope.around.intercept?.(node);
+  return root && scope.local(root.name) ? undefined : scope.around.intercept?.(node);
 }
 
 function operandsOf(node: t.Node): t.Node[] {

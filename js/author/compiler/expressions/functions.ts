@@ -1,6 +1,7 @@
 // Writes arrow functions, and the statements that their blocks may hold.
 
 import type * as t from "@babel/types";
+import { isIdle } from "../source/syntax.js";
 import { inspect, write, writeValue } from "./expression.js";
 import { braced } from "./literals.js";
 import { HAS_PROPERTIES } from "./members.js";
@@ -8,9 +9,6 @@ import { writeTarget } from "./patterns.js";
 import { ASYNC_CALLBACK, MUTABLE_BINDING, STATEMENT } from "./refusals.js";
 import type { Scope } from "./scope.js";
 import { Precedence, REFUSED, type Written } from "./written.js";
-
-/** Statements that do nothing when they run. */
-const IDLE: readonly t.Node["type"][] = ["EmptyStatement", "TSInterfaceDeclaration", "TSTypeAliasDeclaration"];
 
 export function writeArrow(node: t.ArrowFunctionExpression, outer: Scope): Written {
   if (node.async) return outer.refuse(node, ASYNC_CALLBACK);
@@ -27,7 +25,7 @@ function writeBody(body: t.Node, scope: Scope): string {
 }
 
 function statementsOf(node: t.Statement): t.Statement[] {
-  return (node.type === "BlockStatement" ? node.body : [node]).filter(({ type }) => !IDLE.includes(type));
+  return (node.type === "BlockStatement" ? node.body : [node]).filter((it) => !isIdle(it));
 }
 
 /** Always with braces, whether or not the source has them. */

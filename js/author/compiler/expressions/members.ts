@@ -7,7 +7,7 @@ import { globalNameOf, writeGlobal } from "./names.js";
 import { PROTOTYPE } from "./refusals.js";
 import type { Scope } from "./scope.js";
 import { isPlainName } from "./spelling.js";
-import { type Call, type Member, nameOf } from "./syntax.js";
+import { type Call, type Member, nameOf } from "../source/syntax.js";
 import { atLeast, type Kind, Precedence, type Written } from "./written.js";
 
 export const HAS_PROPERTIES: readonly Kind[] = ["object", "array", "string", "number", "boolean"];

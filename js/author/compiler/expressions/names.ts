@@ -4,7 +4,7 @@ import type { Identifier, Node } from "@babel/types";
 import { CONSTANTS, FUNCTIONS } from "./library.js";
 import { unknownGlobal, usedTooEarly } from "./refusals.js";
 import type { Scope } from "./scope.js";
-import { bare, isMember, nameOf } from "./syntax.js";
+import { bare, isMember, nameOf } from "../source/syntax.js";
 import { Precedence, primary, type Written } from "./written.js";
 
 export function writeIdentifier(node: Identifier, scope: Scope): Written {

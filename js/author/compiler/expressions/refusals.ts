@@ -1,14 +1,9 @@
 // What is said about each thing that an expression cannot hold. The codes are stable.
 
 import type { Node } from "@babel/types";
+import type { Refusal } from "../report.js";
 import { FUNCTIONS, GLOBAL_NAMES, METHODS, type Signature } from "./library.js";
 import { describeKind, type Kind } from "./written.js";
-
-export interface Refusal {
-  code: string;
-  reason: string;
-  instead: string;
-}
 
 const refusal = (code: string, reason: string, instead: string): Refusal => ({ code, reason, instead });
 

@@ -2,8 +2,9 @@
 
 import type { Expression, Identifier, Node } from "@babel/types";
 import { GLOBAL_NAMES } from "./library.js";
-import { type Refusal, typeMismatch } from "./refusals.js";
-import { boundBy } from "./syntax.js";
+import { typeMismatch } from "./refusals.js";
+import type { Refusal } from "../report.js";
+import { namesBoundBy } from "../source/syntax.js";
 import { type Kind, REFUSED, type Written } from "./written.js";
 
 export interface Surroundings {
@@ -40,7 +41,7 @@ export class Scope {
   /** A scope inside this one, in which the names of `patterns` hide all others from its very start. */
   inner(patterns: Node[]): Scope {
     const scope = new Scope(this.around, this);
-    for (const { name } of patterns.flatMap(boundBy)) scope.#locals.set(name, { text: spell(name), kind: undefined });
+    for (const name of patterns.flatMap(namesBoundBy)) scope.#locals.set(name, { text: spell(name), kind: undefined });
     return scope;
   }
 

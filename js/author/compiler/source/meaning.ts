@@ -92,6 +92,6 @@ export function propertiesOf({ node, names }: Located<ObjectExpression>, followe
 export function refuseReference(reference: Located, code: string, reason: string, instead: string): void {
   const target = follow(reference);
   const meaning = meaningOf(target.node, target.names);
-  const complaint = meaning?.kind === "unusable" ? meaning.complaint : { code, reason, instead };
-  reference.names.report.refuse(reference.names.source, reference.node, complaint);
+  const refusal = meaning?.kind === "unusable" ? meaning.refusal : { code, reason, instead };
+  reference.names.report.refuse(reference.names.source, reference.node, refusal);
 }

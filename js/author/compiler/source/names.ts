@@ -1,7 +1,7 @@
 // What the names in the source stand for.
 
 import type { Node } from "@babel/types";
-import type { Complaint, Report } from "../report.js";
+import type { Refusal, Report } from "../report.js";
 import type { SourceFile } from "../types.js";
 import type { Value } from "../values/value.js";
 
@@ -26,10 +26,10 @@ export type Meaning =
   | { kind: "library"; name: string }
   | { kind: "namespace"; member(name: string): Meaning }
   /** Using it is a mistake. */
-  | { kind: "unusable"; complaint: Complaint };
+  | { kind: "unusable"; refusal: Refusal };
 
 export function unusable(code: string, reason: string, instead: string): Meaning {
-  return { kind: "unusable", complaint: { code, reason, instead } };
+  return { kind: "unusable", refusal: { code, reason, instead } };
 }
 
 /** The names of one module or block. A meaning may be put off until it is asked for, as that of an import is. */

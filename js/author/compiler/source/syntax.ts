@@ -1,39 +1,52 @@
 // Questions about a syntax tree that need no knowledge of what its names mean.
 
-import type {
-  ArrowFunctionExpression,
-  FunctionDeclaration,
-  FunctionExpression,
-  Identifier,
-  Node,
-  ObjectMethod,
-  ObjectProperty,
-} from "@babel/types";
+import type * as t from "@babel/types";
+import type { Identifier, Node } from "@babel/types";
 
-export type FunctionNode = ArrowFunctionExpression | FunctionExpression | FunctionDeclaration | ObjectMethod;
+export type FunctionNode = t.ArrowFunctionExpression | t.FunctionExpression | t.FunctionDeclaration | t.ObjectMethod;
+export type Member = t.MemberExpression | t.OptionalMemberExpression;
+export type Call = t.CallExpression | t.OptionalCallExpression;
 
 const FUNCTIONS = new Set(["ArrowFunctionExpression", "FunctionExpression", "FunctionDeclaration", "ObjectMethod"]);
+const IDLE = new Set(["EmptyStatement", "TSInterfaceDeclaration", "TSTypeAliasDeclaration"]);
 
 export function isFunction(node: Node): node is FunctionNode {
   return FUNCTIONS.has(node.type);
 }
 
-/** Without the types that are asserted of it, and the `(0, f)` in which compilers wrap an import that they call. */
-export function unwrap(node: Node): Node {
+export function isMember(node: Node): node is Member {
+  return node.type === "MemberExpression" || node.type === "OptionalMemberExpression";
+}
+
+export function isCall(node: Node): node is Call {
+  return node.type === "CallExpression" || node.type === "OptionalCallExpression";
+}
+
+/** Whether it is a statement that does nothing when it runs. */
+export function isIdle(node: Node): boolean {
+  return IDLE.has(node.type);
+}
+
+/** Without the types that are asserted of it. */
+export function bare(node: Node): Node {
   switch (node.type) {
     case "TSAsExpression":
     case "TSSatisfiesExpression":
     case "TSNonNullExpression":
     case "TSTypeAssertion":
     case "TSInstantiationExpression":
-      return unwrap(node.expression);
-    case "SequenceExpression": {
-      const [first, second, third] = node.expressions;
-      return first?.type === "NumericLiteral" && second !== undefined && third === undefined ? unwrap(second) : node;
-    }
+      return bare(node.expression);
     default:
       return node;
   }
+}
+
+/** Also without the `(0, f)` in which compilers wrap an import that they call. */
+export function unwrap(wrapped: Node): Node {
+  const node = bare(wrapped);
+  if (node.type !== "SequenceExpression") return node;
+  const [first, second, third] = node.expressions;
+  return first?.type === "NumericLiteral" && second !== undefined && third === undefined ? unwrap(second) : node;
 }
 
 export function isNode(value: unknown): value is Node {
@@ -65,21 +78,37 @@ export function containsAwait(node: Node): boolean {
   return contains(node, ({ type }) => type === "AwaitExpression");
 }
 
+/** The value of a string literal, or of a template with no substitutions. */
+export function stringOf(node: Node): string | undefined {
+  const inner = bare(node);
+  if (inner.type === "StringLiteral") return inner.value;
+  const isPlain = inner.type === "TemplateLiteral" && inner.expressions.length === 0;
+  return isPlain ? (inner.quasis[0]?.value.cooked ?? undefined) : undefined;
+}
+
+/** The value of a number literal, which may have a minus sign. */
+export function numberOf(node: Node): number | undefined {
+  const inner = bare(node);
+  if (inner.type === "NumericLiteral") return inner.value;
+  const size = inner.type === "UnaryExpression" && inner.operator === "-" ? numberOf(inner.argument) : undefined;
+  return size === undefined ? undefined : -size;
+}
+
+/** The name that a key or a member stands for, if the text shows it. */
+export function nameOf(key: Node, isComputed: boolean): string | undefined {
+  return key.type === "Identifier" && !isComputed ? key.name : (stringOf(key) ?? numberOf(key)?.toString());
+}
+
 /** The name of a property, unless it is computed as the code runs. */
-export function keyOf(property: ObjectProperty | ObjectMethod): string | undefined {
-  return fixedName(property.key, property.computed);
+export function keyOf(property: t.ObjectProperty | t.ObjectMethod): string | undefined {
+  return nameOf(property.key, property.computed);
 }
 
 /** The two halves of `object.name` or `object["name"]`. */
 export function memberOf(node: Node): { object: Node; name: string } | undefined {
   if (node.type !== "MemberExpression") return undefined;
-  const name = fixedName(node.property, node.computed);
+  const name = nameOf(node.property, node.computed);
   return name === undefined ? undefined : { object: unwrap(node.object), name };
-}
-
-function fixedName(key: Node, isComputed: boolean): string | undefined {
-  if (key.type === "StringLiteral" || key.type === "NumericLiteral") return String(key.value);
-  return key.type === "Identifier" && !isComputed ? key.name : undefined;
 }
 
 /** The names in `a.b.c`, if it is no more than that. */
@@ -94,8 +123,8 @@ export function pathOf(wrapped: Node): string[] | undefined {
 /** The identifier that a chain of members and calls begins with. */
 export function rootOf(wrapped: Node): Identifier | undefined {
   const node = unwrap(wrapped);
-  if (node.type === "MemberExpression" || node.type === "OptionalMemberExpression") return rootOf(node.object);
-  if (node.type === "CallExpression" || node.type === "OptionalCallExpression") return rootOf(node.callee);
+  if (isMember(node)) return rootOf(node.object);
+  if (isCall(node)) return rootOf(node.callee);
   return node.type === "Identifier" ? node : undefined;
 }
 

@@ -1,6 +1,6 @@
 import type { BlockStatement, Statement } from "@babel/types";
 import { type Frame, isolated, isReachable, leave } from "../frame.js";
-import { namesDeclaredIn } from "../source/syntax.js";
+import { isIdle, namesDeclaredIn } from "../source/syntax.js";
 import { lowerConst } from "./const.js";
 import { lowerExpressionStatement } from "./expression.js";
 import { lowerIf } from "./if.js";
@@ -10,8 +10,6 @@ import { lowerThrow } from "./throw.js";
 import { lowerTry } from "./try.js";
 import { refuseStatement } from "./unsupported.js";
 
-const WITHOUT_EFFECT = new Set(["EmptyStatement", "TSTypeAliasDeclaration", "TSInterfaceDeclaration"]);
-
 export function lowerBlock(block: BlockStatement, outer: Frame): void {
   const names = outer.names.inner();
   names.reserve(namesDeclaredIn(block));
@@ -20,7 +18,7 @@ export function lowerBlock(block: BlockStatement, outer: Frame): void {
 
 export function lowerStatements(statements: readonly Statement[], reached: Frame): void {
   let frame = reached;
-  for (const statement of statements.filter(({ type }) => !WITHOUT_EFFECT.has(type))) {
+  for (const statement of statements.filter((it) => !isIdle(it))) {
     if (!isReachable(frame)) {
       // Many end every arm of a switch with one, even after a return.
       if (statement.type === "BreakStatement" && !statement.label) continue;
@@ -48,5 +46,5 @@ export function lowerStatement(statement: Statement, frame: Frame): void {
   else if (statement.type === "ThrowStatement") lowerThrow(statement, frame);
   else if (statement.type === "TryStatement") lowerTry(statement, frame);
   else if (statement.type === "BreakStatement" && !statement.label) frame.breaks?.push(leave(frame));
-  else if (!WITHOUT_EFFECT.has(statement.type)) refuseStatement(statement, frame);
+  else if (!isIdle(statement)) refuseStatement(statement, frame);
 }

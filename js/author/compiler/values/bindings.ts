@@ -1,9 +1,9 @@
 // Giving names to values: `const`, parameters and caught errors.
 
-import type { Expression, Node } from "@babel/types";
+import type { Node } from "@babel/types";
 import { isInfallible, writePattern } from "../expressions/index.js";
 import { type Frame, postpone } from "../frame.js";
-import { contains, keyOf, namesBoundBy, standingFor } from "../source/syntax.js";
+import { contains, isCall, keyOf, namesBoundBy, standingFor } from "../source/syntax.js";
 import { type Code, code, combined, newLet, reading } from "./code.js";
 import type { Pool } from "./pool.js";
 import { type Computed, type Formula, REFUSED, UNDEFINED, type Value, valueFrom } from "./value.js";
@@ -18,7 +18,7 @@ export function declareLet(name: string, { read, init }: Formula, pool: Pool, de
 export function settle(computed: Computed, name: string, frame: Frame): Value {
   if (computed.kind === "value") return computed;
   const { declaration, value } = declareLet(name, computed, frame.build.pool, frame.body.loops.length);
-  if (!isInfallible(computed.init.node as Expression)) postpone(frame, declaration);
+  if (!isInfallible(computed.init.node)) postpone(frame, declaration);
   return value;
 }
 
@@ -90,5 +90,5 @@ function knownMembers(pattern: Node, computed: Computed): Map<string, Value> {
 }
 
 function callsFunction(node: Node): boolean {
-  return contains(node, ({ type }) => type === "CallExpression" || type === "OptionalCallExpression");
+  return contains(node, isCall);
 }

@@ -1,6 +1,6 @@
 // Taking the steps out of a larger expression.
 
-import type { Expression, Node } from "@babel/types";
+import type { Node } from "@babel/types";
 import { isInfallible } from "../expressions/index.js";
 import type { Frame } from "../frame.js";
 import { childrenOf, containsAwait, isFunction, isNode, standingFor, unwrap } from "../source/syntax.js";
@@ -51,5 +51,5 @@ function evaluatedParts(operand: Node, parent: Node): Node[] {
 
 /** An operand is pure, so only its failure could show that it was evaluated after the step that follows it. */
 function failEarly(node: Node, frame: Frame): void {
-  if (!containsAwait(node) && !isInfallible(node as Expression)) settle(compute(node, frame, {}), "operand", frame);
+  if (!containsAwait(node) && !isInfallible(node)) settle(compute(node, frame, {}), "operand", frame);
 }

@@ -83,7 +83,7 @@ function read(named: Meaning, reference: Located, pool: Pool): Value {
   if (meaning.kind === "constant") return capture(meaning, reference, pool);
   const name = `\`${pathOf(node)?.join(".") ?? "This"}\``;
   if (meaning.kind === "unusable") {
-    names.report.refuse(names.source, node, meaning.complaint);
+    names.report.refuse(names.source, node, meaning.refusal);
   } else if (meaning.kind === "context") {
     const reason = `${name} does not exist when the process runs, so it cannot be kept or passed on.`;
     names.refuse(
