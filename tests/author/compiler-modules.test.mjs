@@ -87,6 +87,26 @@ test("a name that a function changes for itself is not the constant of that name
   assert.deepEqual(start(await definitionsOf(text)).run.result, [2, 1]);
 });
 
+for (const change of [
+  "limits.most = 9",
+  "limits.list?.push(1)",
+  "[limits.most] = [9]",
+  "({ a: limits.most = 9 } = {})",
+  'Object.defineProperty(limits, "most", { value: 9 })',
+]) {
+  test(`a constant is refused after ${change}, in its own module or in the one that imports it`, async () => {
+    const declaration = "export const limits = { most: 1, list: [] };";
+    const main = `${IMPORT} import { limits } from "./limits"; defineProcess("p", async () => limits);`;
+    for (const files of [
+      { "main.ts": main, "limits.ts": `${declaration} ${change};` },
+      { "main.ts": `${main} ${change};`, "limits.ts": declaration },
+    ]) {
+      const { diagnostics } = await compileFiles(files);
+      assert.match(diagnostics.map(({ reason }) => reason).join(), /^`limits` is changed on line 1 of/);
+    }
+  });
+}
+
 test("what is not a source file is refused", async () => {
   await assert.rejects(compile("const a = 1;"), { code: "invalid-argument" });
 });

@@ -2,6 +2,7 @@
 
 import type { Node } from "@babel/types";
 import type { Refusal } from "../report.js";
+import { bare, type Call, isMember, type Member, nameOf } from "../source/syntax.js";
 import { inspect, write } from "./expression.js";
 import { FUNCTIONS, METHODS, type Signature } from "./library.js";
 import { writeItem } from "./literals.js";
@@ -10,7 +11,6 @@ import { globalNameOf, isVariable } from "./names.js";
 import { checkPower } from "./operators.js";
 import { COMPUTED_CALL, REPLACER, UNKNOWN_FUNCTION, unknownMethod, wrongArguments } from "./refusals.js";
 import type { Scope } from "./scope.js";
-import { bare, type Call, isMember, type Member, nameOf } from "../source/syntax.js";
 import { primary, type Written } from "./written.js";
 
 export function writeCall(node: Call, scope: Scope): Written {

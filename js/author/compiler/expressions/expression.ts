@@ -1,6 +1,7 @@
 // Writes any expression, by handing it to the writer of its kind.
 
 import type * as t from "@babel/types";
+import { bare, isCall, isMember, rootOf } from "../source/syntax.js";
 import { writeCall } from "./calls.js";
 import { writeArrow } from "./functions.js";
 import { writeArray, writeObject, writeString, writeTemplate } from "./literals.js";
@@ -9,7 +10,6 @@ import { writeIdentifier, writeSupplied } from "./names.js";
 import { writeBinary, writeConditional, writeUnary } from "./operators.js";
 import { FUNCTION_AS_VALUE, unsupportedSyntax } from "./refusals.js";
 import type { Scope } from "./scope.js";
-import { bare, isCall, isMember, rootOf } from "../source/syntax.js";
 import { Precedence, primary, type Written } from "./written.js";
 
 /** An expression that must give data. */

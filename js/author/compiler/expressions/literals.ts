@@ -1,11 +1,11 @@
 // Writes strings, templates, arrays and objects.
 
 import type * as t from "@babel/types";
+import { nameOf, stringOf } from "../source/syntax.js";
 import { writeValue } from "./expression.js";
 import { ARRAY_HOLE, LONE_SURROGATE, PROTOTYPE, unsupportedSyntax } from "./refusals.js";
 import type { Scope } from "./scope.js";
 import { hasLoneSurrogate, isPlainName, quoted, templateText } from "./spelling.js";
-import { nameOf, stringOf } from "../source/syntax.js";
 import { primary, type Written } from "./written.js";
 
 export function writeString(value: string, node: t.Node, scope: Scope): Written {

@@ -1,13 +1,13 @@
 // Writes the reading of a property.
 
 import type { Node } from "@babel/types";
+import { type Call, type Member, nameOf } from "../source/syntax.js";
 import { writeValue } from "./expression.js";
 import { METHODS } from "./library.js";
 import { globalNameOf, writeGlobal } from "./names.js";
 import { PROTOTYPE } from "./refusals.js";
 import type { Scope } from "./scope.js";
 import { isPlainName } from "./spelling.js";
-import { type Call, type Member, nameOf } from "../source/syntax.js";
 import { atLeast, type Kind, Precedence, type Written } from "./written.js";
 
 export const HAS_PROPERTIES: readonly Kind[] = ["object", "array", "string", "number", "boolean"];

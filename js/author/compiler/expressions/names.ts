@@ -1,10 +1,10 @@
 // Writes names: a callback's own, those of the source around it, and the globals.
 
 import type { Identifier, Node } from "@babel/types";
+import { bare, isMember, nameOf } from "../source/syntax.js";
 import { CONSTANTS, FUNCTIONS } from "./library.js";
 import { unknownGlobal, usedTooEarly } from "./refusals.js";
 import type { Scope } from "./scope.js";
-import { bare, isMember, nameOf } from "../source/syntax.js";
 import { Precedence, primary, type Written } from "./written.js";
 
 export function writeIdentifier(node: Identifier, scope: Scope): Written {

@@ -1,10 +1,10 @@
 // Writes operators, with only the parentheses that they need.
 
 import type * as t from "@babel/types";
+import { numberOf } from "../source/syntax.js";
 import { inspect, write, writeValue } from "./expression.js";
 import { DELETE, INEXACT_POWER, INSTANCEOF, LOOSE_EQUALITY, unsupportedSyntax } from "./refusals.js";
 import type { Scope } from "./scope.js";
-import { numberOf } from "../source/syntax.js";
 import { atLeast, eitherKind, type Kind, Precedence, type Written } from "./written.js";
 
 const UNARY_KINDS = new Map<string, Kind>([

@@ -1,10 +1,10 @@
 // The names that an expression binds itself, inside those of the source around it.
 
 import type { Expression, Identifier, Node } from "@babel/types";
-import { GLOBAL_NAMES } from "./library.js";
-import { typeMismatch } from "./refusals.js";
 import type { Refusal } from "../report.js";
 import { namesBoundBy } from "../source/syntax.js";
+import { GLOBAL_NAMES } from "./library.js";
+import { typeMismatch } from "./refusals.js";
 import { type Kind, REFUSED, type Written } from "./written.js";
 
 export interface Surroundings {

@@ -38,8 +38,12 @@ export class Module {
         for (const specifier of statement.specifiers) {
           const from = statement.source.value;
           const name = specifier.type === "ImportSpecifier" ? nameOf(specifier.imported) : "default";
+          const { name: local } = specifier.local;
           const isNamespace = specifier.type === "ImportNamespaceSpecifier";
-          this.names.set(specifier.local.name, isNamespace ? this.#namespace(from) : () => this.imported(from, name));
+          this.names.set(
+            local,
+            () => this.#changed(local) ?? (isNamespace ? this.#namespace(from) : this.imported(from, name)),
+          );
         }
         break;
       case "ExportNamedDeclaration":
@@ -121,14 +125,16 @@ export class Module {
   }
 
   #constant(name: string, node: Node, place = name): Meaning {
+    return this.#changed(name, place) ?? { kind: "constant", name, init: { node, names: this.names } };
+  }
+
+  /** Why a name cannot be used, if this module changes its value. */
+  #changed(name: string, place = name): Meaning | undefined {
     this.#mutations ??= findMutations(this.program);
     const line = this.#mutations.get(place);
-    if (line === undefined) return { kind: "constant", name, init: { node, names: this.names } };
-    return unusable(
-      "captured-value",
-      `\`${name}\` is changed on line ${line} of ${this.names.source.file}.`,
-      AS_CONSTANT,
-    );
+    if (line === undefined) return undefined;
+    const reason = `\`${name}\` is changed on line ${line} of ${this.names.source.file}.`;
+    return unusable("captured-value", reason, AS_CONSTANT);
   }
 
   #forbid(declaration: Node, predicate: string, instead: string): void {

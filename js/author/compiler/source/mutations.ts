@@ -1,21 +1,30 @@
 import type { Node, Program } from "@babel/types";
-import { memberOf, namesBoundBy, nodesOutsideFunctions, pathOf, unwrap, walk } from "./syntax.js";
+import {
+  isCall,
+  isMember,
+  nameOf,
+  namesBoundBy,
+  nodesOutsideFunctions,
+  pathOf,
+  targetsOf,
+  unwrap,
+  walk,
+} from "./syntax.js";
 
 const MUTATORS = new Set(["copyWithin", "fill", "pop", "push", "reverse", "shift", "sort", "splice", "unshift"]);
+const MUTATING_FUNCTION = /^(Object\.(assign|definePropert(y|ies))|Reflect\.(set|defineProperty|deleteProperty))$/;
 
 /** The top-level names and `exports.name`s whose values the module plainly changes, each with the line of a change. */
 export function findMutations(program: Program): Map<string, number> {
   const mutations = findRedeclarations(program);
   for (const { node, shadowed, isNested } of walk(program)) {
-    const changed = changedBy(node);
-    const taken = changed?.type === "ObjectPattern" || changed?.type === "ArrayPattern" ? namesBoundBy(changed) : [];
-    for (const name of taken) if (!shadowed.has(name)) mutations.set(name, lineOf(node));
-    const [root, member, ...deeper] = (changed && placeOf(changed)) ?? [];
-    if (root === undefined || shadowed.has(root)) continue;
-    const isExporting =
-      node.type === "AssignmentExpression" && node.operator === "=" && !isNested && deeper.length === 0;
-    if (root !== "exports") mutations.set(root, lineOf(node));
-    else if (!isExporting) mutations.set(`exports.${member}`, lineOf(node));
+    for (const [root, member, ...deeper] of targetsOf(changedBy(node)).map((it) => placeOf(it) ?? [])) {
+      if (root === undefined || shadowed.has(root)) continue;
+      const isExporting =
+        node.type === "AssignmentExpression" && node.operator === "=" && !isNested && deeper.length === 0;
+      if (root !== "exports") mutations.set(root, lineOf(node));
+      else if (!isExporting) mutations.set(`exports.${member}`, lineOf(node));
+    }
   }
   return mutations;
 }
@@ -41,16 +50,16 @@ function changedBy(node: Node): Node | undefined {
     return node.left;
   if (node.type === "UpdateExpression") return node.argument;
   if (node.type === "UnaryExpression") return node.operator === "delete" ? node.argument : undefined;
-  if (node.type !== "CallExpression") return undefined;
-  if (pathOf(node.callee)?.join(".") === "Object.assign") return node.arguments[0];
-  const method = memberOf(unwrap(node.callee));
-  return method && MUTATORS.has(method.name) ? method.object : undefined;
+  if (!isCall(node)) return undefined;
+  if (MUTATING_FUNCTION.test(pathOf(node.callee)?.join(".") ?? "")) return node.arguments[0];
+  const callee = unwrap(node.callee);
+  return isMember(callee) && MUTATORS.has(nameOf(callee.property, callee.computed) ?? "") ? callee.object : undefined;
 }
 
 /** Its path, with `?` for a computed name. What a call returns has none: it may be a copy, as in `list.slice().sort()`. */
 function placeOf(wrapped: Node): string[] | undefined {
   const node = unwrap(wrapped);
-  if (node.type !== "MemberExpression") return pathOf(node);
+  if (!isMember(node)) return pathOf(node);
   const owner = placeOf(node.object);
-  return owner && [...owner, memberOf(node)?.name ?? "?"];
+  return owner && [...owner, nameOf(node.property, node.computed) ?? "?"];
 }

@@ -128,21 +128,27 @@ export function rootOf(wrapped: Node): Identifier | undefined {
   return node.type === "Identifier" ? node : undefined;
 }
 
+/** What a pattern gives values to, or else the node itself. */
+export function targetsOf(node: Node | null | undefined): Node[] {
+  switch (node?.type) {
+    case "ObjectPattern":
+      return node.properties.flatMap(targetsOf);
+    case "ObjectProperty":
+      return targetsOf(node.value);
+    case "ArrayPattern":
+      return node.elements.flatMap(targetsOf);
+    case "AssignmentPattern":
+      return targetsOf(node.left);
+    case "RestElement":
+      return targetsOf(node.argument);
+    default:
+      return node ? [node] : [];
+  }
+}
+
 /** The names that a pattern binds, or that a statement declares in its block. */
 export function namesBoundBy(node: Node | null | undefined): string[] {
   switch (node?.type) {
-    case "Identifier":
-      return [node.name];
-    case "ObjectPattern":
-      return node.properties.flatMap(namesBoundBy);
-    case "ObjectProperty":
-      return namesBoundBy(node.value);
-    case "ArrayPattern":
-      return node.elements.flatMap(namesBoundBy);
-    case "AssignmentPattern":
-      return namesBoundBy(node.left);
-    case "RestElement":
-      return namesBoundBy(node.argument);
     case "VariableDeclaration":
       return node.declarations.flatMap(({ id }) => namesBoundBy(id));
     case "FunctionDeclaration":
@@ -152,7 +158,7 @@ export function namesBoundBy(node: Node | null | undefined): string[] {
     case "TSImportEqualsDeclaration":
       return namesBoundBy(node.id);
     default:
-      return [];
+      return targetsOf(node).flatMap((it) => (it.type === "Identifier" ? it.name : []));
   }
 }
 

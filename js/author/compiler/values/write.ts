@@ -106,7 +106,7 @@ function read(named: Meaning, reference: Located, pool: Pool): Value {
 
 function refuseAwait(node: Node, names: Names, isInCallback: boolean): Value {
   if (isInCallback) return refuseStepInCallback(node, names);
-  const reason = "A process cannot wait in an option, a default value or an optional chain.";
+  const reason = "A process cannot wait in an option, the label of a `case`, a default value or an optional chain.";
   names.refuse(node, "misplaced-await", reason, "Await it in a `const` of its own, inside an `if` if need be.");
   return REFUSED;
 }
