@@ -67,7 +67,7 @@ function waitMoves(simulation: Simulation, runs: Run[], turns: Turns): Move[] {
     return events.flatMap(({ run, wait }) => (wait.elementId === elementId ? [() => supply(run, wait, turns)] : []));
   }
   const due = waits.some(({ wait }) => wait.kind === "timer" && wait.dueAt) ? simulation.nextDue : undefined;
-  return due ? [() => void simulation.advanceTo(due)] : [];
+  return due ? [() => void simulation.advanceTo(due.getTime())] : [];
 }
 
 function supply(run: Run, wait: Wait, turns: Turns): Assumption {

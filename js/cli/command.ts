@@ -1,4 +1,5 @@
 import type { ParseArgsConfig } from "node:util";
+import type { Finding } from "../../pkg/types.js";
 
 export type Flags = Record<string, string | string[] | boolean | undefined>;
 
@@ -36,6 +37,17 @@ export class Failure extends Error {
     super(data.message);
     this.lines = lines;
     this.data = data;
+  }
+
+  /** One that has no place in a file. */
+  static of(
+    command: string,
+    data: { code: string; message: string; findings?: readonly Finding[] | undefined },
+  ): Failure {
+    const { code, message, findings } = data;
+    const [first, ...more] = message.split("\n");
+    const lines = [`tokenway ${command}: ${first}`, ...more.map((line) => `  ${line}`)];
+    return new Failure({ code, message, ...(findings && { findings }) }, lines);
   }
 
   static at(place: Place, code: string, message: string): Failure {

@@ -1,6 +1,7 @@
 // The `tokenway` command.
 
 import { parseArgs } from "node:util";
+import { TokenwayError } from "../errors.js";
 import { checkCommand } from "./check.js";
 import { type Command, Failure, type Flags, UsageError } from "./command.js";
 import { compileCommand } from "./compile.js";
@@ -32,7 +33,7 @@ const HELP = [
 
 /** Runs one command line, and gives its exit code: 1 for a failure, 2 for a mistake in the line, 3 for undecided. */
 export async function main([name = "", ...args]: string[]): Promise<number> {
-  process.stdout.on("error", stopWriting);
+  process.stdout.on("error", onWriteError);
   const conceal = concealerOf([name, ...args, process.env.TOKENWAY_STORE ?? ""]);
 
   const command = COMMANDS.get(name);
@@ -45,7 +46,8 @@ export async function main([name = "", ...args]: string[]): Promise<number> {
   }
   try {
     return await execute(command, args);
-  } catch (error) {
+  } catch (thrown) {
+    const error = thrown instanceof TokenwayError ? Failure.of(name, thrown) : thrown;
     if (!(error instanceof Failure)) throw error;
     if (args.includes("--json")) printJson({ error: error.data }, conceal);
     const lines =
@@ -55,9 +57,9 @@ export async function main([name = "", ...args]: string[]): Promise<number> {
   }
 }
 
-/** A reader such as `head` may close the pipe early, which is no failure. */
-function stopWriting(error: NodeJS.ErrnoException): never {
-  if (error.code === "EPIPE") process.exit();
+/** A reader such as `head` may close the pipe early. That is no failure, and must not hide one that is still to come. */
+function onWriteError(error: NodeJS.ErrnoException): void {
+  if (error.code === "EPIPE") return;
   printError([`tokenway: the output cannot be written: ${error.message}`]);
   process.exit(1);
 }

@@ -50,7 +50,7 @@ export const playgroundCommand: Command = {
       await once(server.listen(port, HOST), "listening");
     } catch (error) {
       const message = `Port ${port} cannot be used (${(error as NodeJS.ErrnoException).code}). Name another with --port.`;
-      throw new Failure({ code: "invalid-argument", message }, [`tokenway playground: ${message}`]);
+      throw Failure.of("playground", { code: "invalid-argument", message });
     }
     const url = `http://${HOST}:${(server.address() as AddressInfo).port}/`;
     if (flags.json) printJson({ url });

@@ -1,6 +1,6 @@
 // tokenway test
 
-import { readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, sep } from "node:path";
 import { TokenwayError } from "../errors.js";
 import { checkScenario, type Scenario, type ScenarioFile } from "../scenario/format.js";
@@ -44,7 +44,7 @@ export const testCommand: Command = {
 };
 
 function scenariosIn(path: string): string[] {
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  if (!existsSync(path) || !statSync(path).isDirectory()) return [path];
   const names = readdirSync(path, { recursive: true, encoding: "utf8" });
   const files = names
     .filter((name) => name.endsWith(".scenario.json") && !name.split(sep).includes("node_modules"))

@@ -127,6 +127,12 @@ test("an endless loop is given up, even one whose tokens double", () => {
   }
 });
 
+test("a loop of timers that outruns the calendar ends in a report, and not a crash", () => {
+  const xml = b.bpmn(b.path(b.start(), b.xor("g"), b.catchEvent("t", b.timer("P3000Y")), "g"));
+  const { completed, runs } = data(xml);
+  assert.deepEqual([completed, runs[0].incidents.length], [false, 1]);
+});
+
 test("instances that start one another are counted, not all printed", () => {
   const { stdout, stderr } = run(
     b.bpmn(b.path(b.start("s", b.signal("go")), b.task("a"), b.end("e", b.signal("go")))),

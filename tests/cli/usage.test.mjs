@@ -1,9 +1,12 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { closeSync, existsSync, openSync } from "node:fs";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, existsSync, openSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { root } from "../../scripts/project.mjs";
+import { inProject, root } from "../../scripts/project.mjs";
 import { assertNamedIn, blocksOf } from "../docs/examples.mjs";
+import { temporaryFolder } from "../package/install.mjs";
 import * as b from "../support/bpmn.mjs";
 import { CLI, tokenway } from "./shell.mjs";
 
@@ -58,6 +61,12 @@ test("with --json a failure is JSON too", () => {
   assert.deepEqual([status, code, file], [1, "not-found", "gone.bpmn"]);
 });
 
+test("a path that leads through a file is not found", () => {
+  for (const args of ["test a.json/b --json", "instances --store a.json/b --json"]) {
+    assert.match(tokenway(args, { "a.json": {} }).stdout, /"code": "not-found"/);
+  }
+});
+
 test("a model's text cannot drive the terminal, and comes whole through --json", () => {
   const name = "a\u009b2J\u202eb";
   const files = { "a.bpmn": b.bpmn(b.task("a", { name })), "v.json": { x: "\u001b[2J" } };
@@ -83,6 +92,16 @@ test("a password is not printed, wherever its URL is typed and however it is mis
     assert.match(stderr, /\*\*\*/);
     assert.doesNotMatch(stdout + stderr, /cret/);
   }
+});
+
+test("a reader that stops early does not turn a failure into a success", async () => {
+  const cwd = temporaryFolder();
+  // A script takes long enough to compile for the closed pipe to be noticed.
+  const scenario = { model: inProject("examples/processes/order.ts"), steps: [{ advance: "PT1S" }] };
+  writeFileSync(join(cwd, "a.json"), JSON.stringify(scenario));
+  const child = spawn(process.execPath, [CLI, "test", "gone.json", "a.json"], { cwd });
+  child.stdout.destroy();
+  assert.deepEqual(await once(child, "exit"), [1, null]);
 });
 
 test("output that cannot be written is a failure", { skip: !existsSync("/dev/full") }, (t) => {

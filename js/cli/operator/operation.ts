@@ -127,7 +127,5 @@ function sentenceOf({ message }: TokenwayError, flags: Flags): string {
 function failureOf(name: string, error: TokenwayError, flags: Flags): Failure {
   const [{ code, findings }, message] = [error, sentenceOf(error, flags)];
   if (code === "invalid-argument" && findings === undefined) return new UsageError(message);
-  const [first, ...more] = message.split("\n");
-  const lines = [`tokenway ${name}: ${first}`, ...more.map((line) => `  ${line}`)];
-  return new Failure({ code, message, ...(findings && { findings }) }, lines);
+  return Failure.of(name, { code, message, findings });
 }

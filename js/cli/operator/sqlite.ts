@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { errorOf } from "../../errors.js";
 import { Transactions, whenFree } from "../../stores/sqlite/access.js";
@@ -12,7 +12,7 @@ import { driver } from "./drivers.js";
 type Database = new (file: string) => SqliteConnection & { close(): void };
 
 export async function connectToSqlite(file: string): Promise<Connection> {
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) {
+  if (!existsSync(file) || !statSync(file).isFile()) {
     throw errorOf({ code: "not-found", message: `There is no SQLite file ${JSON.stringify(file)}.` });
   }
   const db = open(resolve(file));
