@@ -1,5 +1,6 @@
 import { initSync } from "../../pkg/tokenway.js";
 import { invalidArgument } from "../errors.js";
+import { baseUnavailable } from "./load-files.js";
 
 export * from "../index.js";
 export * from "../port.js";
@@ -9,5 +10,9 @@ export function initialize(wasm: ArrayBuffer | Uint8Array | object): void {
   if (!(wasm instanceof WebAssembly.Module || wasm instanceof ArrayBuffer || ArrayBuffer.isView(wasm))) {
     throw invalidArgument("The wasm", "bytes or a WebAssembly.Module", wasm);
   }
-  initSync({ module: wasm });
+  try {
+    initSync({ module: wasm });
+  } catch (cause) {
+    throw baseUnavailable(cause, "Give initialize the file tokenway/tokenway.wasm of this release.");
+  }
 }

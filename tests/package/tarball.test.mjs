@@ -82,6 +82,11 @@ describe("installed from a tarball, with no Rust", () => {
     assert.throws(() => output(consumer, process.execPath, ["-e", script]), /must be bytes or a WebAssembly.Module/);
   });
 
+  test("initialize refuses bytes that are not the wasm", () => {
+    const script = 'require("tokenway/manual").initialize(new Uint8Array(8))';
+    assert.throws(() => output(consumer, process.execPath, ["-e", script]), /code: 'wasm-unavailable'/);
+  });
+
   for (const [moduleResolution, module] of Object.entries({ nodenext: "nodenext", bundler: "esnext" })) {
     test(`the types pass tsc --strict with ${moduleResolution} resolution and only the es2022 library`, () => {
       const options = `--noEmit --strict --lib es2022 --module ${module} --moduleResolution ${moduleResolution}`;
@@ -127,6 +132,13 @@ describe("installed from a tarball, with no Rust", () => {
     const refusal = await page.evaluate("runEngine().catch((error) => error.code + ': ' + error.message)");
     assert.match(refusal, /^wasm-unavailable: The engine part .*tokenway_engine\.wasm answered with the status 503/);
     assert.equal(await page.evaluate("runEngine()"), PATH_OF_ENGINE);
+  });
+
+  test("a base that cannot be fetched fails the import with the same code", needsChromium, async (t) => {
+    const page = await openPage(t, await serve(t, consumer));
+    await page.route("**/tokenway_bg.wasm", (route) => route.fulfill({ status: 404 }));
+    const code = await page.evaluate('import("/node_modules/tokenway/pkg/dist/port.js").catch((error) => error.code)');
+    assert.equal(code, "wasm-unavailable");
   });
 
   test("a part from another build is refused", needsChromium, async (t) => {
