@@ -35,7 +35,7 @@ export function openAfresh(bench: Workbench, project: Project): void {
   const before = kept(project.id);
   const { earlier, breakpoints, batch } = before ? withRunSetAside(before) : project;
   notice.value = undefined;
-  bench.open({ ...project, earlier, breakpoints, batch: batch, inputs: { ...before?.inputs, ...project.inputs } });
+  bench.open({ ...project, earlier, breakpoints, batch, inputs: { ...before?.inputs, ...project.inputs } });
 }
 
 /** Code that does not compile opens all the same, to be mended, with the diagram that it came with if it has one. */
@@ -53,7 +53,8 @@ export function openCode(bench: Workbench, code: Code, given: Partial<Project> =
 
 /** Models that come together may call each other, and a scenario that comes with them is played on them. */
 export async function openFiles(bench: Workbench, files: File[]): Promise<void> {
-  const [scenario] = files.filter(({ name }) => /\.json$/i.test(name));
+  const [scenario, second] = files.filter(({ name }) => /\.json$/i.test(name));
+  if (second) return warn("Only one scenario or history can be opened at a time", "None of the files was opened.");
   const models = files.filter(({ name }) => !/\.json$/i.test(name));
   await attempt("The file could not be read", async () => {
     const read = async (file: File) => ({ name: file.name, content: new Uint8Array(await file.arrayBuffer()) });

@@ -3,10 +3,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { deflateRawSync } from "node:zlib";
-import { chromium as playwright } from "playwright-core";
 import { inProject } from "../../scripts/project.mjs";
-import { chromium } from "../../scripts/setup/browsers.mjs";
-import { locate } from "../../scripts/setup/system.mjs";
+import { launchChromium } from "../../tests/support/browser.mjs";
 
 const REPEATS = 8;
 
@@ -14,7 +12,7 @@ const REPEATS = 8;
 export async function startPlayground() {
   const server = spawn(process.execPath, [inProject("pkg/dist/cli.js"), "playground", "--port", "0"]);
   const [url] = /http\S+/.exec(await once(server.stdout, "data"));
-  const browser = await playwright.launch({ executablePath: locate(chromium), args: ["--disable-gpu"] });
+  const browser = await launchChromium();
   return { open: () => open(browser, url), close: () => browser.close().finally(() => server.kill()) };
 }
 

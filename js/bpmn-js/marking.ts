@@ -45,7 +45,7 @@ export class Marking {
   readonly #spots = new Map<string, Spot>();
   /** In the order in which they were first seen. */
   readonly #runIds: string[] = [];
-  readonly #runs = new Map<string, { position: number; spots: Set<Spot> }>();
+  readonly #runs = new Map<string, { position: number; length: number; spots: Set<Spot> }>();
   readonly #applied: Applied[] = [];
   #changed = new Set<Spot>();
 
@@ -56,6 +56,11 @@ export class Marking {
   /** The position of an instance among those seen so far, which gives it its colour. */
   positionOf(runId: string): number {
     return this.#runOf(runId).position;
+  }
+
+  /** How many events of an instance have been applied. */
+  lengthOf(runId: string): number {
+    return this.#runs.get(runId)?.length ?? 0;
   }
 
   /** The spots whose marks have changed since the last call. */
@@ -70,6 +75,7 @@ export class Marking {
     let shared = 0;
     while (shared < events.length && events[shared] === this.#applied[shared]?.event) shared++;
     for (const { event, replaced, runCount } of this.#applied.splice(shared).reverse()) {
+      this.#runOf(event.runId).length--;
       for (const [spot, mark] of replaced.reverse()) this.#put(spot, event.runId, mark);
       for (const runId of this.#runIds.splice(runCount)) this.#runs.delete(runId);
     }
@@ -79,7 +85,9 @@ export class Marking {
   apply(event: RunEvent): void {
     const { runId, processId, elementId } = event;
     const applied: Applied = { event, replaced: [], runCount: this.#runIds.length };
-    const { spots } = this.#runOf(runId);
+    const run = this.#runOf(runId);
+    const { spots } = run;
+    run.length++;
     const change = (spot: Spot, mark: Mark) => {
       applied.replaced.push([spot, spot.marks.get(runId)]);
       this.#put(spot, runId, mark);
@@ -101,7 +109,7 @@ export class Marking {
   }
 
   #runOf(runId: string) {
-    const run = this.#runs.get(runId) ?? { position: this.#runIds.push(runId) - 1, spots: new Set<Spot>() };
+    const run = this.#runs.get(runId) ?? { position: this.#runIds.push(runId) - 1, length: 0, spots: new Set<Spot>() };
     this.#runs.set(runId, run);
     return run;
   }

@@ -32,11 +32,13 @@ export class TokenOverlay {
   /** By instance, how much of its trace `follow` has read. */
   #read = new Map<string, number>();
   #following = Promise.resolve();
+  #isDestroyed = false;
 
   constructor(canvas: Canvas, registry: ElementRegistry, eventBus: EventBus) {
     this.#canvas = canvas;
     this.#registry = registry;
     canvas.getContainer().append(Object.assign(document.createElement("style"), { textContent: STYLES }));
+    canvas.getLayer("tokenway", LAYER_INDEX).append(this.#standing, this.#moving);
     eventBus.on(["import.render.complete", "root.set", "elements.changed"], () => {
       this.#moving.replaceChildren();
       this.#draw(this.#marking.spots);
@@ -46,6 +48,10 @@ export class TokenOverlay {
       this.#moving.replaceChildren();
       this.#standing.replaceChildren();
     });
+    eventBus.on("diagram.destroy", () => {
+      this.#isDestroyed = true;
+      this.show();
+    });
   }
 
   /** What each instance has, or has left, at each element that it has reached, drawn or not. */
@@ -53,21 +59,24 @@ export class TokenOverlay {
     return [...this.#marking.spots].flatMap(({ marks }) => [...marks.values()]);
   }
 
-  /** Animates what a simulation has done since the last call. Calls wait their turn. */
+  /** Animates what a simulation has done since the last call, or beyond what `show` was given. Calls wait their turn. */
   follow(simulation: Pick<Simulation, "runs">, options?: PlayOptions): Promise<void> {
     const traces = simulation.runs.map((run) => {
       const { id: runId } = run;
-      const events = run.readTrace(this.#read.get(runId) ?? 0).map((event) => ({ ...event, runId }));
+      const from = this.#read.get(runId) ?? this.#marking.lengthOf(runId);
+      const events = run.readTrace(from).map((event) => ({ ...event, runId }));
       this.#read.set(runId, run.traceLength);
       return events;
     });
     const showings = this.#showings;
-    this.#following = this.#following.then(async () => {
+    const played = this.#following.then(async () => {
       for (const beat of beatsOf(traces.filter((trace) => trace.length > 0))) {
         if (showings === this.#showings) await this.play(beat, options);
       }
     });
-    return this.#following;
+    // The caller hears of a failure, and later calls still get their turn.
+    this.#following = played.catch(() => {});
+    return played;
   }
 
   /**
@@ -144,8 +153,6 @@ export class TokenOverlay {
       this.#standing.append(...figures);
       this.#drawn.set(spot, { graphics: this.#paint(element, marks), figures });
     }
-    const layer = this.#canvas.getLayer("tokenway", LAYER_INDEX);
-    if (this.#standing.parentNode !== layer) layer.append(this.#standing, this.#moving);
   }
 
   #paint(element: DiagramElement, marks: ColoredMark[]): SVGElement | undefined {
@@ -166,6 +173,8 @@ export class TokenOverlay {
   }
 
   #isInView(element: DiagramElement): boolean {
-    return !element.hidden && this.#canvas.findRoot(element) === this.#canvas.getRootElement();
+    // A canvas that has been destroyed throws when it is asked.
+    if (this.#isDestroyed || element.hidden) return false;
+    return this.#canvas.findRoot(element) === this.#canvas.getRootElement();
   }
 }

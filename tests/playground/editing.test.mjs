@@ -43,6 +43,31 @@ test("an edited condition, timer and loop decide the next run, and survive a rel
   assert.deepEqual((await savedElement(ui, "oneDay")).events, [{ timer: { value: { duration: "PT2H" } } }]);
 });
 
+test("a property or a label that is still being typed survives a reload", needsChromium, async (t) => {
+  const ui = await visit(t);
+  await edit(ui);
+  await ui.field("Element").selectOption("ship");
+  await ui.field("Name").fill("Post it");
+  await ui.page.reload();
+  await edit(ui);
+  await ui.shape("inspect").dblclick();
+  await ui.page.locator(".djs-direct-editing-content").fill("Look twice");
+  await ui.page.reload();
+  assert.equal((await savedElement(ui, "ship")).name, "Post it");
+  assert.equal((await savedElement(ui, "inspect")).name, "Look twice");
+});
+
+test("the panel follows the modeler's own way into a subprocess, and out again", needsChromium, async (t) => {
+  const ui = await visit(t);
+  await ui.example("Subprocess and call");
+  await edit(ui);
+  const offered = (name) => ui.field("Element").locator("option", { hasText: name }).first();
+  await ui.stage.locator(".bjs-drilldown").click();
+  await offered("Hand over laptop").waitFor({ state: "attached" });
+  await ui.stage.locator("a.bjs-crumb").click();
+  await offered("Background check").waitFor({ state: "attached" });
+});
+
 test("a finding stands on its element until the edit is undone", needsChromium, async (t) => {
   const ui = await visit(t);
   await edit(ui);

@@ -7,8 +7,8 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import * as vite from "vite";
-import { inProject, root } from "../../scripts/project.mjs";
-import { consumerOf, output, temporaryFolder } from "../package/install.mjs";
+import { inProject } from "../../scripts/project.mjs";
+import { consumerOf, output, tarball } from "../package/install.mjs";
 import * as b from "../support/bpmn.mjs";
 import { needsChromium, openPage, serve } from "../support/browser.mjs";
 import { startServer, visit } from "./page.mjs";
@@ -18,9 +18,7 @@ const modelWith = (id) => b.bpmn(b.path(b.start(), b.element("userTask", id), b.
 describe("installed from a tarball", () => {
   let consumer, cli, server;
   before(async () => {
-    const folder = temporaryFolder();
-    const [{ filename }] = JSON.parse(output(root, "npm", ["pack", "--json", "--pack-destination", folder]));
-    consumer = consumerOf(join(folder, filename));
+    consumer = consumerOf(tarball());
     cli = join(consumer, "node_modules/.bin/tokenway");
     writeFileSync(join(consumer, "mine.bpmn"), modelWith("first"));
     server = await startServer(["mine.bpmn"], { cli, cwd: consumer });
@@ -78,7 +76,8 @@ describe("installed from a tarball", () => {
     assert.throws(playground("--port", new URL(server.url).port), /cannot be used \(EADDRINUSE\)/);
   });
 
-  test("tokenway/bpmn-js shows a simulation in a viewer of the user's own", needsChromium, async (t) => {
+  /** A page with own-viewer.js, once its token has come to rest. */
+  async function openOwnViewer(t) {
     copyFileSync(inProject("tests/playground/own-viewer.js"), join(consumer, "own-viewer.js"));
     copyFileSync(inProject("www/examples/deadlock.bpmn"), join(consumer, "model.bpmn"));
     writeFileSync(
@@ -91,8 +90,41 @@ describe("installed from a tarball", () => {
       resolve: { alias: { "bpmn-js": inProject("node_modules/bpmn-js") } },
     });
     const page = await openPage(t, `${await serve(t, join(consumer, "dist"))}index.html`);
-
     await page.locator('.tokenway-token[data-at="legal"]').waitFor();
+    return page;
+  }
+
+  test("follow goes on from what show was given, and after a call that failed", needsChromium, async (t) => {
+    const page = await openOwnViewer(t);
+    const tokens = await page.evaluate(async () => {
+      const { tokens, simulation, run } = globalThis;
+      tokens.show();
+      await tokens.follow(simulation, { duration: -1 }).catch(() => {});
+      tokens.show(run.trace.map((event) => ({ ...event, runId: run.id })));
+      await tokens.follow(simulation, { duration: 0 });
+      return [...tokens.marks].filter((mark) => mark.tokens > 0).map((mark) => [mark.elementId, mark.tokens]);
+    });
+    assert.deepEqual(tokens, [["legal", 1]]);
+  });
+
+  test("a viewer can be destroyed while its tokens travel", needsChromium, async (t) => {
+    const page = await openOwnViewer(t);
+    const ending = await page.evaluate(async () => {
+      const { viewer, tokens, simulation, run } = globalThis;
+      run.complete("legal");
+      const following = tokens.follow(simulation, { duration: 20 });
+      await null;
+      viewer.destroy();
+      await following;
+      simulation.start("publishing");
+      await tokens.follow(simulation, { duration: 0 });
+      return "quietly";
+    });
+    assert.equal(ending, "quietly");
+  });
+
+  test("tokenway/bpmn-js shows a simulation in a viewer of the user's own", needsChromium, async (t) => {
+    const page = await openOwnViewer(t);
     assert.equal(await page.locator('[data-element-id="kind_legal"]').getAttribute("data-tokenway"), "passed");
     assert.equal(await page.locator(".tokenway-token").count(), 1);
 

@@ -7,10 +7,10 @@ const viewer = new Viewer({ container: document.body, additionalModules: [tokens
 await viewer.importXML(xml);
 const tokens = viewer.get("tokens");
 
-globalThis.viewer = viewer;
-
 const simulation = new Simulation(load(xml));
 const run = simulation.start("publishing", { sensitive: true });
 tokens.follow(simulation, { duration: 20 });
 run.complete("edit");
 tokens.follow(simulation, { duration: 20 });
+
+Object.assign(globalThis, { viewer, tokens, simulation, run });

@@ -5,10 +5,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { after } from "node:test";
-import { chromium as playwright } from "playwright-core";
 import { inProject } from "../../scripts/project.mjs";
-import { chromium } from "../../scripts/setup/browsers.mjs";
-import { locate } from "../../scripts/setup/system.mjs";
+import { launchChromium } from "../support/browser.mjs";
 
 export const CLI = inProject("pkg/dist/cli.js");
 const PATIENCE_MILLISECONDS = 60_000;
@@ -39,8 +37,7 @@ export async function visitServed(t, files, options) {
 
 /** A page with storage of its own, at the fastest speed. `options` are those of a Playwright context, and `url`. */
 export async function visit(t, { url, ...options } = {}) {
-  const launch = { executablePath: locate(chromium), args: ["--disable-gpu", "--disable-quic"] };
-  shared ??= Promise.all([startServer(), playwright.launch(launch)]);
+  shared ??= Promise.all([startServer(), launchChromium()]);
   const [server, browser] = await shared;
   const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
   context.setDefaultTimeout(PATIENCE_MILLISECONDS);

@@ -46,6 +46,8 @@ test("a scenario that fails, is malformed or is for another model says why", nee
   await ui.sees("It is for a.bpmn", ui.alert);
   await replay({ start: "order", varaibles: {} });
   await ui.sees('cannot have "varaibles"', ui.alert);
+  await ui.choose({ "a.json": "{}", "b.json": "{}" });
+  await ui.sees("Only one scenario", ui.alert);
   assert.equal(await ui.caption(), "Not started");
   await replay({ start: "order", variables: { items: [] }, expect: { status: "completed" } });
   await ui.sees('status: expected "completed", found "running"', ui.alert);

@@ -26,6 +26,8 @@ const missing = executablePath === undefined && `Chromium was not found on PATH 
 /** The options of a test that opens a page. Without Chromium it is skipped, except in CI, where it fails. */
 export const needsChromium = { skip: !isCi && missing };
 
+export const launchChromium = () => playwright.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+
 /** Serves the files in `folder` on loopback, and an empty page at `/`. Resolves to that page's URL. */
 export async function serve(t, folder) {
   const server = createServer(async (request, response) => {
@@ -46,7 +48,7 @@ export async function serve(t, folder) {
 /** Resolves to a Playwright page that has loaded `url`. The page's uncaught errors appear in the test's report. */
 export async function openPage(t, url) {
   if (missing) throw new Error(missing);
-  const browser = await playwright.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const browser = await launchChromium();
   t.after(() => browser.close());
   const page = await browser.newPage();
   page.on("pageerror", (error) => t.diagnostic(`Uncaught in the page: ${error.message}`));

@@ -38,6 +38,9 @@ const SCALES = { least: 0.1, legible: 0.62, natural: 1.15, most: 4 };
 /** Room for the controls around the edge, in pixels. */
 const MARGIN = { x: 36, y: 64 };
 
+/** What bpmn-js calls the root that it draws a sheet on. */
+export const rootIdOf = ({ rootId, isSubProcess }: Sheet) => (isSubProcess ? `${rootId}_plane` : rootId);
+
 export class Surface<Viewer extends BaseViewer = BaseViewer> {
   readonly viewer: Viewer;
   readonly canvas: Canvas;
@@ -45,6 +48,8 @@ export class Surface<Viewer extends BaseViewer = BaseViewer> {
   readonly view = signal<(Box & { scale: number }) | undefined>(undefined);
   /** Counts the diagrams that it has drawn. */
   readonly imports = signal(0);
+  /** The id of the bpmn-js root in view, which the modeler also changes by itself. */
+  readonly rootId = signal<string | undefined>(undefined);
   readonly #registry: ElementRegistry;
   #shown = { xml: "", key: "" };
   #entries: Sheet["entries"] = new Map();
@@ -53,6 +58,8 @@ export class Surface<Viewer extends BaseViewer = BaseViewer> {
   #queue: Promise<unknown> = Promise.resolve();
   /** Until the user moves the view, it is fitted again whenever its room changes. */
   #isFitted = false;
+  readonly #resizing = new ResizeObserver(() => this.#resized());
+  readonly #listening = new AbortController();
 
   constructor(viewer: Viewer) {
     this.viewer = viewer;
@@ -64,9 +71,22 @@ export class Surface<Viewer extends BaseViewer = BaseViewer> {
     viewer.on("canvas.viewbox.changing", () => {
       this.#isFitted = false;
     });
+    viewer.on<{ element: Drawn }>("root.set", ({ element }) => {
+      this.rootId.value = element.id;
+    });
     adapt(viewer);
-    followFingers(this.canvas, (factor, centre) => this.zoomBy(factor, centre));
-    new ResizeObserver(() => this.#resized()).observe(this.canvas.getContainer());
+    followFingers(this.canvas, (factor, centre) => this.zoomBy(factor, centre), this.#listening.signal);
+    this.#resizing.observe(this.canvas.getContainer());
+  }
+
+  /** Nothing may be shown after it. bpmn-js cannot be stopped in the middle of an import, so that is waited for. */
+  async destroy(): Promise<void> {
+    this.#wanted = undefined;
+    this.#listening.abort();
+    this.#resizing.disconnect();
+    this.viewer.detach();
+    await this.#queue;
+    this.viewer.destroy();
   }
 
   /** Resolves to what bpmn-js could not read. It does nothing if that is what it already shows. */
@@ -82,6 +102,11 @@ export class Surface<Viewer extends BaseViewer = BaseViewer> {
   holds(xml: string): void {
     this.#shown.xml = xml;
     this.#wanted = undefined;
+  }
+
+  /** Whether `show` has nothing left to do for this text and sheet. */
+  isShowing(xml: string | undefined, sheet: Sheet | undefined): boolean {
+    return xml === this.#shown.xml && sheet?.key === this.#shown.key;
   }
 
   /** Whether an element can be seen on the sheet in view. */
@@ -138,14 +163,15 @@ export class Surface<Viewer extends BaseViewer = BaseViewer> {
     if (dx || dy) this.canvas.scroll({ dx, dy });
   }
 
-  async #import(xml: string, { key, position, rootId, isSubProcess, entries }: Sheet): Promise<string[]> {
-    if (xml === this.#shown.xml && key === this.#shown.key) return [];
+  async #import(xml: string, sheet: Sheet): Promise<string[]> {
+    const { key, position, entries } = sheet;
+    if (this.isShowing(xml, sheet)) return [];
     const isNewFile = xml !== this.#shown.xml;
     this.view.value = undefined;
     this.#shown = { xml: "", key: "" };
     const { warnings } = isNewFile ? await this.viewer.importXML(withPlainReferences(xml)) : { warnings: [] };
     // Opening another diagram would cost the modeler its undo history.
-    const root = this.canvas.getRootElements().find(({ id }) => id === (isSubProcess ? `${rootId}_plane` : rootId));
+    const root = this.canvas.getRootElements().find(({ id }) => id === rootIdOf(sheet));
     if (root) this.canvas.setRootElement(root);
     else await this.viewer.open(this.viewer.getDefinitions().diagrams[position]);
     this.#shown = { xml, key };

@@ -12,6 +12,7 @@ const spreadOf = ([a, b]: DOMPoint[]) => (a && b ? Math.hypot(a.x - b.x, a.y - b
 export function followFingers(
   canvas: Canvas,
   zoomBy: (factor: number, centre: { x: number; y: number }) => void,
+  signal: AbortSignal,
 ): void {
   const container = canvas.getContainer();
   const fingers = new Map<number, DOMPoint>();
@@ -27,6 +28,6 @@ export function followFingers(
     if (spreadOf(before) > 0) zoomBy(spreadOf(after) / spreadOf(before), { x: to.x - left, y: to.y - top });
   });
   for (const type of ["pointerup", "pointercancel"] as const) {
-    addEventListener(type, ({ pointerId }) => fingers.delete(pointerId));
+    addEventListener(type, ({ pointerId }) => fingers.delete(pointerId), { signal });
   }
 }

@@ -33,7 +33,7 @@ export class Playback {
 
   close(): void {
     this.pause();
-    this.surface.viewer.detach();
+    this.surface.destroy();
   }
 
   async enter(sheet: Sheet | undefined): Promise<void> {

@@ -33,7 +33,7 @@ export function scenarioOf(project: Project, model: Model): Scenario {
   const checked = steps.map(({ expect: _, ...step }): Step => {
     const { lastStarted } = replay.take(step);
     const id = step.run ?? lastStarted;
-    const run = id === undefined ? simulation.runs.at(-1) : simulation.runs.find((it) => it.id === id);
+    const run = id === undefined ? simulation.runs.at(-1) : simulation.findRun(id);
     return run ? { ...step, expect: expectationOf(run) } : step;
   });
   const names = files.map(({ name }) => name);

@@ -6,6 +6,7 @@ import { type Beat, beatsOf, type RunEvent } from "tokenway/bpmn-js";
 import type { Settings, Variables } from "../project/project.js";
 import { Replay, type Taken } from "./replay.js";
 import { NOTHING_YET, type Snapshot, snapshotOf } from "./snapshot.js";
+import { Traces } from "./traces.js";
 
 /** Gives steps one at a time. The simulation has taken each before it is asked for the next. */
 export type Plan = (simulation: Simulation) => Iterable<Step>;
@@ -69,8 +70,9 @@ export class Session {
     let refusal: TokenwayError | undefined;
     try {
       const simulation = this.#replay.after(entries);
+      const unread = new Traces(simulation);
       for (const step of plan(simulation)) {
-        const { taken, traces } = this.#take(step, simulation);
+        const { taken, traces } = this.#take(step, unread);
         const beats = traces.length > 0 ? beatsOf(traces) : [[]];
         frames.push(...beats.map((beat) => ({ beat, stepCount: entries.length + 1 })));
         const events = traces.flat();
@@ -93,22 +95,15 @@ export class Session {
 
   /** Every variable that an open task can see, after the current step. */
   variablesOf(runId: string, taskId: string): Variables {
-    const { runs } = this.#replay.after(this.entries.peek(), this.stepCount.peek());
-    return runs.find(({ id }) => id === runId)?.variablesOf(taskId) ?? {};
+    const simulation = this.#replay.after(this.entries.peek(), this.stepCount.peek());
+    return simulation.findRun(runId)?.variablesOf(taskId) ?? {};
   }
 
   /** Takes a step, and gives what each instance then did, beginning with the instance that it was for. */
-  #take(step: Step, simulation: Simulation): { taken: Taken; traces: RunEvent[][] } {
-    const lengths = simulation.runs.map(({ traceLength }) => traceLength);
+  #take(step: Step, unread: Traces): { taken: Taken; traces: RunEvent[][] } {
     const taken = this.#replay.take(step);
     const subject = step.run ?? taken.lastStarted;
-    const traces: RunEvent[][] = [];
-    simulation.runs.forEach((run, index) => {
-      const read = lengths[index] ?? 0;
-      if (run.traceLength === read) return;
-      const runId = run.id;
-      traces.push(run.readTrace(read).map((event) => Object.assign(event, { runId })));
-    });
+    const traces = unread.takeNew(step.start === undefined ? undefined : taken.lastStarted);
     return { taken, traces: traces.sort((a, b) => +(b[0]?.runId === subject) - +(a[0]?.runId === subject)) };
   }
 

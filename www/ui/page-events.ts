@@ -1,4 +1,4 @@
-// Dropping, pasting and shortcuts, which work anywhere on the page.
+// Dropping, pasting, leaving and shortcuts, which work anywhere on the page.
 
 import type { Signal } from "@preact/signals";
 import { isPastedCode, openFiles, openPasted } from "../opening.js";
@@ -39,6 +39,8 @@ export function listenToPage(bench: Workbench, isDragging: Signal<boolean>, clos
       openPasted(bench, text).then((isOpen) => isOpen && closeDialog());
     }
   });
+  // A field keeps what was typed only when it is left.
+  on("beforeunload", () => document.querySelector<HTMLElement>(":focus")?.blur());
   on("keydown", (event) => {
     if (bench.mode.peek() !== "run" || event.ctrlKey || event.metaKey || event.altKey) return;
     if (isIn(event, `${FIELDS}, dialog`) || (event.key === " " && isIn(event, "button, a, summary"))) return;

@@ -10,6 +10,7 @@ import { Button } from "./parts/button.js";
 import { Icon } from "./parts/icon.js";
 import { Select } from "./parts/inputs.js";
 import { PlayButton } from "./parts/play-button.js";
+import { Track } from "./parts/track.js";
 
 /** More ticks than this run into each other. */
 const MOST_TICKS = 80;
@@ -58,8 +59,6 @@ export function Transport({ bench, show }: { bench: Workbench; show(name: Dialog
 
 function Timeline({ bench }: { bench: Workbench }) {
   const { position, frames, entries, entry, stepCount, snapshot } = bench.session.value;
-  const length = frames.value.length;
-  const share = (at: number) => `${(100 * at) / (length || 1)}%`;
   const caption = entry.value ? captionOf(entry.value.step, bench.atlas.value) : "Not started";
   const count = entries.value.length > 0 ? `${stepCount.value} of ${entries.value.length}` : "";
   const { now } = snapshot.value;
@@ -75,23 +74,13 @@ function Timeline({ bench }: { bench: Workbench }) {
           </time>
         )}
       </p>
-      <div class="track">
-        <div class="track-line">
-          <div class="track-fill" style={{ width: share(position.value) }} />
-          {entries.value.length <= MOST_TICKS &&
-            entries.value.map(({ end }) => <i key={end} style={{ left: share(end) }} />)}
-        </div>
-        <input
-          type="range"
-          aria-label="Timeline"
-          aria-valuetext={count ? `Step ${count}: ${caption}` : caption}
-          disabled={length === 0}
-          min={0}
-          max={length}
-          value={position.value}
-          onInput={({ currentTarget }) => bench.player.seek(currentTarget.valueAsNumber)}
-        />
-      </div>
+      <Track
+        position={position.value}
+        length={frames.value.length}
+        text={count ? `Step ${count}: ${caption}` : caption}
+        ticks={entries.value.length <= MOST_TICKS ? entries.value.map(({ end }) => end) : []}
+        onSeek={(to) => bench.player.seek(to)}
+      />
     </div>
   );
 }

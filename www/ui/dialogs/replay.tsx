@@ -8,6 +8,7 @@ import { Button } from "../parts/button.js";
 import { Dialog } from "../parts/dialog.js";
 import { Select } from "../parts/inputs.js";
 import { PlayButton } from "../parts/play-button.js";
+import { Track } from "../parts/track.js";
 
 export function ReplayDialog() {
   return recording.value ? <Replay opened={recording.value} /> : null;
@@ -76,20 +77,12 @@ function Controls({ opened, playback }: { opened: Recording; playback: Playback 
           <span class="timeline-step">{caption}</span>
           {frame && <time class="clock">{frame.beat[0]?.at}</time>}
         </p>
-        <div class="track">
-          <div class="track-line">
-            <div class="track-fill" style={{ width: `${(100 * position) / (length || 1)}%` }} />
-          </div>
-          <input
-            type="range"
-            aria-label="Timeline"
-            aria-valuetext={`Step ${position} of ${length}: ${caption}`}
-            min={0}
-            max={length}
-            value={position}
-            onInput={({ currentTarget }) => playback.seek(currentTarget.valueAsNumber)}
-          />
-        </div>
+        <Track
+          position={position}
+          length={length}
+          text={`Step ${position} of ${length}: ${caption}`}
+          onSeek={(to) => playback.seek(to)}
+        />
       </div>
     </section>
   );
