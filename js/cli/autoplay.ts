@@ -4,6 +4,7 @@ import type { Wait } from "../../pkg/types.js";
 import { TokenwayError } from "../errors.js";
 import type { Run, Task } from "../simulation/run.js";
 import type { Simulation } from "../simulation/simulation.js";
+import { Waits } from "./waits.js";
 
 /** Something that the model waited for, and that was supplied from outside. */
 export interface Assumption {
@@ -17,11 +18,9 @@ export interface Assumption {
 /** One input. It gives what it assumed, if that is more than a task being done or time passing. */
 type Move = () => Assumption | undefined;
 
-const SUPPLIED: readonly Wait["kind"][] = ["message", "signal", "condition", "event", "activation"];
-
 /** Gives the next input for as long as there is one. Make each move before asking for another. */
 export function* movesOf(simulation: Simulation): Generator<Move> {
-  const turns = new Turns();
+  const [turns, waits] = [new Turns(), new Waits()];
   const running = new Set<Run>();
   for (let known = 0; ; ) {
     const { runs } = simulation;
@@ -29,7 +28,7 @@ export function* movesOf(simulation: Simulation): Generator<Move> {
     for (const run of running) if (run.status !== "running") running.delete(run);
     known = runs.length;
     const tasks = [...running].flatMap((run) => taskMoves(run, turns));
-    const moves = tasks.length > 0 ? tasks : waitMoves(simulation, [...running], turns);
+    const moves = tasks.length > 0 ? tasks : waitMoves(simulation, [...running], waits, turns);
     if (moves.length === 0) return;
     yield* moves.map(unlessInterrupted);
   }
@@ -59,14 +58,16 @@ function choose(run: Run, task: Task, turns: Turns): Assumption {
 }
 
 /** Events that a process needs come before its timeouts. Boundary events and event subprocesses are left alone. */
-function waitMoves(simulation: Simulation, runs: Run[], turns: Turns): Move[] {
-  const waits = runs.flatMap((run) => run.explain().waits.flatMap((wait) => (wait.optional ? [] : [{ run, wait }])));
-  const events = waits.filter(({ wait }) => SUPPLIED.includes(wait.kind));
+function waitMoves(simulation: Simulation, runs: Run[], waits: Waits, turns: Turns): Move[] {
+  const now = simulation.now.getTime();
+  const needs = runs.map((run) => ({ run, ...waits.of(run, now) }));
+  const events = needs.flatMap(({ run, events }) => events.map((wait) => ({ run, wait })));
   if (events.length > 0) {
     const elementId = turns.take("", [...new Set(events.map(({ wait }) => wait.elementId))]);
     return events.flatMap(({ run, wait }) => (wait.elementId === elementId ? [() => supply(run, wait, turns)] : []));
   }
-  const due = waits.some(({ wait }) => wait.kind === "timer" && wait.dueAt) ? simulation.nextDue : undefined;
+  const due = needs.some(({ needsTime }) => needsTime) ? simulation.nextDue : undefined;
+  // As text, a time after the year 9999 is refused.
   return due ? [() => void simulation.advanceTo(due.getTime())] : [];
 }
 

@@ -93,6 +93,20 @@ test("an event that the process needs comes before its timeout, and boundary eve
   assert.deepEqual(data(xml).runs[0].path, ["a", "g", "m"]);
 });
 
+test("among many timers, an event is supplied as soon as it is needed, and the clock stops with the last", () => {
+  const after = (hours) => b.catchEvent(`t${hours}`, b.timer(`PT${hours}H`));
+  const xml = b.bpmn(
+    b.path(b.start(), b.and("fork"), after(1), b.and("join"), b.task("never"), "join"),
+    b.path("fork", after(2), b.catchEvent("m", b.message("m")), "join"),
+    b.path("fork", after(3), b.task("a"), "join"),
+    b.path("fork", b.race("g"), after(4), "join"),
+    b.path("g", after(9)),
+    b.path("fork", after(5), "join"),
+    b.eventSubProcess("late", b.start("s", b.timer("PT7H"))),
+  );
+  assert.deepEqual(data(xml).runs[0].path, ["start", "fork", "t1", "t2", "m", "t3", "a", "g", "t4", "t5"]);
+});
+
 test("a task that its sibling interrupts is passed over", () => {
   const xml = b.bpmn(b.path(b.task("a"), b.end("stop", b.terminate())), b.task("b"));
   assert.deepEqual(data(xml).runs[0].path, ["a", "stop"]);
