@@ -33,7 +33,7 @@ const HELP = [
 
 /** Runs one command line, and gives its exit code: 1 for a failure, 2 for a mistake in the line, 3 for undecided. */
 export async function main([name = "", ...args]: string[]): Promise<number> {
-  process.stdout.on("error", onWriteError);
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", onWriteError);
   const conceal = concealerOf([name, ...args, process.env.TOKENWAY_STORE ?? ""]);
 
   const command = COMMANDS.get(name);

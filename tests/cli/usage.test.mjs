@@ -8,7 +8,7 @@ import { inProject, root } from "../../scripts/project.mjs";
 import { assertNamedIn, blocksOf } from "../docs/examples.mjs";
 import { temporaryFolder } from "../package/install.mjs";
 import * as b from "../support/bpmn.mjs";
-import { CLI, tokenway } from "./shell.mjs";
+import { CLI, HUNG_MS, tokenway } from "./shell.mjs";
 
 test("help goes to standard output, and succeeds", () => {
   for (const [args, usage] of [
@@ -28,7 +28,7 @@ test("the commands print what the manual shows, and have no option that it lacks
   for (const session of sessions) {
     const [, line, shown] = /^\$ tokenway (.*?)\n(.*)/s.exec(session);
     const args = line.replaceAll("'", "").split(" ");
-    const { stdout } = spawnSync(process.execPath, [CLI, ...args], { cwd: root, encoding: "utf8" });
+    const { stdout } = spawnSync(process.execPath, [CLI, ...args], { cwd: root, encoding: "utf8", timeout: HUNG_MS });
     const pattern = shown.replace(/[.*+?^$()[\]{}|\\]/g, "\\$&").replace(/ ?… ?/g, ".*");
     assert.match(stdout, new RegExp(`^${pattern}$`, "s"));
     assertNamedIn(["docs/command-line.md"], tokenway([args[0], "--help"]).stdout.match(/--[a-z-]+/g));
@@ -94,14 +94,20 @@ test("a password is not printed, wherever its URL is typed and however it is mis
   }
 });
 
-test("a reader that stops early does not turn a failure into a success", async () => {
+test("a reader that stops early does not change the exit code", { timeout: HUNG_MS }, async () => {
   const cwd = temporaryFolder();
+  async function unread(...args) {
+    const child = spawn(process.execPath, [CLI, ...args], { cwd });
+    child.stdout.destroy();
+    child.stderr.destroy();
+    return (await once(child, "exit"))[0];
+  }
   // A script takes long enough to compile for the closed pipe to be noticed.
   const scenario = { model: inProject("examples/processes/order.ts"), steps: [{ advance: "PT1S" }] };
   writeFileSync(join(cwd, "a.json"), JSON.stringify(scenario));
-  const child = spawn(process.execPath, [CLI, "test", "gone.json", "a.json"], { cwd });
-  child.stdout.destroy();
-  assert.deepEqual(await once(child, "exit"), [1, null]);
+  assert.equal(await unread("test", "gone.json", "a.json"), 1);
+  assert.equal(await unread("test", "a.json"), 0);
+  assert.equal(await unread("test"), 2);
 });
 
 test("output that cannot be written is a failure", { skip: !existsSync("/dev/full") }, (t) => {
