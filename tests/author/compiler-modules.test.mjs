@@ -107,6 +107,18 @@ for (const change of [
   });
 }
 
+test("of a module that is imported whole, only the constants that are changed are refused", async () => {
+  const lib = "export const limits = { most: 1 }, log = []; export function push() {}";
+  const filesWith = (change) => ({
+    "main.ts": `${IMPORT} import * as lib from "./lib"; defineProcess("p", async () => lib.limits); ${change};`,
+    "lib.ts": lib,
+  });
+  const reasonAfter = async (change) => (await compileFiles(filesWith(change))).diagnostics[0]?.reason;
+  assert.deepEqual(start(await definitionsOf(filesWith("lib.log.push(1); lib.push(1)"))).run.result, { most: 1 });
+  assert.match(await reasonAfter("lib.limits.most = 9"), /^`lib.limits` is changed on line 1/);
+  assert.match(await reasonAfter("lib[name].most = 9"), /^`lib` is changed on line 1/);
+});
+
 test("what is not a source file is refused", async () => {
   await assert.rejects(compile("const a = 1;"), { code: "invalid-argument" });
 });

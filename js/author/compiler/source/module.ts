@@ -1,6 +1,14 @@
 // The top level of one module: what it declares, imports and exports.
 
-import type { Identifier, Node, Program, Statement, StringLiteral, VariableDeclaration } from "@babel/types";
+import type {
+  Identifier,
+  ImportDeclaration,
+  Node,
+  Program,
+  Statement,
+  StringLiteral,
+  VariableDeclaration,
+} from "@babel/types";
 import type { Report } from "../report.js";
 import type { SourceFile } from "../types.js";
 import { REQUIRE } from "./meaning.js";
@@ -35,16 +43,7 @@ export class Module {
   #read(statement: Statement): void {
     switch (statement.type) {
       case "ImportDeclaration":
-        for (const specifier of statement.specifiers) {
-          const from = statement.source.value;
-          const name = specifier.type === "ImportSpecifier" ? nameOf(specifier.imported) : "default";
-          const { name: local } = specifier.local;
-          const isNamespace = specifier.type === "ImportNamespaceSpecifier";
-          this.names.set(
-            local,
-            () => this.#changed(local) ?? (isNamespace ? this.#namespace(from) : this.imported(from, name)),
-          );
-        }
+        for (const specifier of statement.specifiers) this.#import(specifier, statement.source.value);
         break;
       case "ExportNamedDeclaration":
         if (statement.declaration) this.#read(statement.declaration);
@@ -76,6 +75,18 @@ export class Module {
         break;
       default:
         this.#forbid(statement, "is not a constant", "Use a `const`. For an enum, that is an object `as const`.");
+    }
+  }
+
+  #import(specifier: ImportDeclaration["specifiers"][number], from: string): void {
+    const { name: local } = specifier.local;
+    if (specifier.type === "ImportNamespaceSpecifier") {
+      const member = (name: string) =>
+        this.#changed(`${local}.${name}`) ?? this.#changed(local, `${local}.?`) ?? this.imported(from, name);
+      this.names.set(local, { kind: "namespace", member });
+    } else {
+      const name = specifier.type === "ImportSpecifier" ? nameOf(specifier.imported) : "default";
+      this.names.set(local, () => this.#changed(local) ?? this.imported(from, name));
     }
   }
 

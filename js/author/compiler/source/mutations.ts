@@ -14,16 +14,17 @@ import {
 const MUTATORS = new Set(["copyWithin", "fill", "pop", "push", "reverse", "shift", "sort", "splice", "unshift"]);
 const MUTATING_FUNCTION = /^(Object\.(assign|definePropert(y|ies))|Reflect\.(set|defineProperty|deleteProperty))$/;
 
-/** The top-level names and `exports.name`s whose values the module plainly changes, each with the line of a change. */
+/** The top-level names, and each `name.member`, whose values the module plainly changes, with the line of a change. */
 export function findMutations(program: Program): Map<string, number> {
   const mutations = findRedeclarations(program);
   for (const { node, shadowed, isNested } of walk(program)) {
     for (const [root, member, ...deeper] of targetsOf(changedBy(node)).map((it) => placeOf(it) ?? [])) {
       if (root === undefined || shadowed.has(root)) continue;
-      const isExporting =
+      const isOutright =
         node.type === "AssignmentExpression" && node.operator === "=" && !isNested && deeper.length === 0;
-      if (root !== "exports") mutations.set(root, lineOf(node));
-      else if (!isExporting) mutations.set(`exports.${member}`, lineOf(node));
+      if (root === "exports" && isOutright) continue;
+      mutations.set(root, lineOf(node));
+      if (member !== undefined) mutations.set(`${root}.${member}`, lineOf(node));
     }
   }
   return mutations;
