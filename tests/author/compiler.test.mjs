@@ -125,7 +125,7 @@ test("a reply in the arm of a race answers that arm's request", async () => {
 
 test("a receive has its key, its guard and what becomes of strays", async () => {
   const { receive_note } = await elements(`await ctx.receive(note, {
-    key: input.id, when({ n }) { const twice = n * 2; return twice > input.least; }, priority: -2,
+    key: input.id, when({ n }) { type N = number; const twice: N = n * 2; return twice > input.least; }, priority: -2,
     late: "reject", stale: "dead-letter", duplicate: "observe", missingTarget: "dead-letter", retention: "PT1H" });`);
   const guard = "=> const { n: $n } = $$value; const $twice = $n * 2; !!($twice > $.least)";
   assert.deepEqual(receive_note.policy.clause, { name: "note", priority: -2, guard });

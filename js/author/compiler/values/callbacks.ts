@@ -3,7 +3,7 @@
 import { type Frame, isolated } from "../frame.js";
 import { follow, refuseReference } from "../source/meaning.js";
 import type { Located } from "../source/names.js";
-import { containsAwait, isFunction, namesDeclaredIn } from "../source/syntax.js";
+import { containsAwait, isFunction, isIdle, namesDeclaredIn } from "../source/syntax.js";
 import { lowerConst } from "../statements/const.js";
 import { bindParameters } from "./bindings.js";
 import type { Code } from "./code.js";
@@ -28,7 +28,7 @@ export function inlineCallback(reference: Located, values: readonly Value[], out
   const frame = { ...isolated(outer), names: names.inner() };
   bindParameters(node.params, values, frame);
   if (node.body.type === "BlockStatement") frame.names.reserve(namesDeclaredIn(node.body));
-  const statements = node.body.type === "BlockStatement" ? node.body.body : undefined;
+  const statements = node.body.type === "BlockStatement" ? node.body.body.filter((it) => !isIdle(it)) : undefined;
   for (const statement of statements?.slice(0, -1) ?? []) {
     if (statement.type !== "VariableDeclaration") return refuse({ node: statement, names });
     lowerConst(statement, frame);
