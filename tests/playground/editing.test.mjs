@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load } from "tokenway";
+import * as b from "../support/bpmn.mjs";
 import { needsChromium } from "../support/browser.mjs";
 import { visit } from "./page.mjs";
 
@@ -66,6 +67,22 @@ test("the panel follows the modeler's own way into a subprocess, and out again",
   await offered("Hand over laptop").waitFor({ state: "attached" });
   await ui.stage.locator("a.bjs-crumb").click();
   await offered("Background check").waitFor({ state: "attached" });
+});
+
+test("the panel edits an element that the file has under another id than the model", needsChromium, async (t) => {
+  const ui = await visit(t);
+  const definitions = ["first", "second"].map((id) => load(b.definitions(b.process(id, b.task("work")))).definition());
+  await ui.open(load(definitions).toXml());
+  await edit(ui);
+  await ui.field("Diagram in view").selectOption({ label: "second" });
+  await ui.shape("work_2").waitFor();
+  await ui.field("Element").selectOption({ label: "Task work" });
+  await ui.enter("Name", "Rest");
+  await ui.sees("Rest", ui.stage);
+
+  const saved = load((await ui.download("Download")).text);
+  const nameIn = (processId) => saved.definition(processId).scopes[0].elements[0].name;
+  assert.deepEqual(["first", "second"].map(nameIn), [undefined, "Rest"]);
 });
 
 test("a finding stands on its element until the edit is undone", needsChromium, async (t) => {

@@ -67,6 +67,23 @@ test("a collapsed subprocess with nothing drawn inside gets a picture to enter",
   await ui.shows("laptop", "active");
 });
 
+test("each of two pictures of one process can be brought into view", needsChromium, async (t) => {
+  const ui = await visit(t);
+  const picture = (id) => `<BPMNDiagram xmlns="http://www.omg.org/spec/BPMN/20100524/DI" id="${id}_picture">
+    <BPMNPlane bpmnElement="main"><BPMNShape bpmnElement="${id}">
+      <Bounds xmlns="http://www.omg.org/spec/DD/20100524/DC" x="0" y="0" width="100" height="80"/>
+    </BPMNShape></BPMNPlane></BPMNDiagram>`;
+  await ui.open(b.bpmn(b.task("a"), b.task("b")).replace("</definitions>", `${picture("a")}${picture("b")}$&`));
+  for (const [index, id] of [
+    [1, "b"],
+    [0, "a"],
+  ]) {
+    await ui.field("Diagram in view").selectOption({ index });
+    await ui.shape(id).waitFor();
+  }
+  assert.deepEqual(await ui.alert.allTextContents(), []);
+});
+
 test("a flow to nowhere is named as left out of the picture, and stays in the file", needsChromium, async (t) => {
   const ui = await visit(t);
   await ui.open(b.bpmn(b.path(b.start(), b.task("work"), "nowhere")));

@@ -38,9 +38,6 @@ const SCALES = { least: 0.1, legible: 0.62, natural: 1.15, most: 4 };
 /** Room for the controls around the edge, in pixels. */
 const MARGIN = { x: 36, y: 64 };
 
-/** What bpmn-js calls the root that it draws a sheet on. */
-export const rootIdOf = ({ rootId, isSubProcess }: Sheet) => (isSubProcess ? `${rootId}_plane` : rootId);
-
 export class Surface<Viewer extends BaseViewer = BaseViewer> {
   readonly viewer: Viewer;
   readonly canvas: Canvas;
@@ -48,7 +45,7 @@ export class Surface<Viewer extends BaseViewer = BaseViewer> {
   readonly view = signal<(Box & { scale: number }) | undefined>(undefined);
   /** Counts the diagrams that it has drawn. */
   readonly imports = signal(0);
-  /** The id of the bpmn-js root in view, which the modeler also changes by itself. */
+  /** The `rootId` of the sheet in view, which the modeler also changes by itself. */
   readonly rootId = signal<string | undefined>(undefined);
   readonly #registry: ElementRegistry;
   #shown = { xml: "", key: "" };
@@ -71,8 +68,8 @@ export class Surface<Viewer extends BaseViewer = BaseViewer> {
     viewer.on("canvas.viewbox.changing", () => {
       this.#isFitted = false;
     });
-    viewer.on<{ element: Drawn }>("root.set", ({ element }) => {
-      this.rootId.value = element.id;
+    viewer.on<{ element: { businessObject?: { id: string } } }>("root.set", ({ element }) => {
+      this.rootId.value = element.businessObject?.id;
     });
     adapt(viewer);
     followFingers(this.canvas, (factor, centre) => this.zoomBy(factor, centre), this.#listening.signal);
@@ -170,10 +167,11 @@ export class Surface<Viewer extends BaseViewer = BaseViewer> {
     this.view.value = undefined;
     this.#shown = { xml: "", key: "" };
     const { warnings } = isNewFile ? await this.viewer.importXML(withPlainReferences(xml)) : { warnings: [] };
+    const diagram = this.viewer.getDefinitions().diagrams.filter(({ plane }: { plane?: object }) => plane)[position];
     // Opening another diagram would cost the modeler its undo history.
-    const root = this.canvas.getRootElements().find(({ id }) => id === rootIdOf(sheet));
+    const root = this.canvas.getRootElements().find(({ di }) => di === diagram.plane);
     if (root) this.canvas.setRootElement(root);
-    else await this.viewer.open(this.viewer.getDefinitions().diagrams[position]);
+    else await this.viewer.open(diagram);
     this.#shown = { xml, key };
     this.#entries = entries;
     this.#drawnEntries = new Map(Array.from(entries.values(), (entry) => [entry.drawnId, entry]));

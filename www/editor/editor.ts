@@ -41,6 +41,7 @@ export class Editor {
     return this.#modeler.get<CommandStack>("commandStack");
   }
 
+  /** Here ids are those of the file, and not of the model. */
   select(id: string): void {
     const element = this.#registry.get(id);
     const root = this.surface.canvas.findRoot(id);

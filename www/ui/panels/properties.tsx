@@ -18,20 +18,20 @@ const FOLLOWERS = {
 };
 
 const choicesOf = (entries: Entry[]) =>
-  entries.map(({ id, name, isNode }): [string, string] => [id, isNode ? name : `Flow: ${name}`]);
+  entries.map(({ drawnId, name, isNode }): [string, string] => [drawnId, isNode ? name : `Flow: ${name}`]);
 
 export function Properties({ bench, editor }: { bench: Workbench; editor: Editor }) {
   const subject = editor.subject.value;
   const sheet = bench.navigation.sheet.value;
   const entries = [...(sheet?.entries.values() ?? [])];
   const id = subject?.node.id ?? "";
-  const isListed = sheet?.entries.has(id);
+  const listed = entries.find(({ drawnId }) => drawnId === id);
   return (
     <>
       <Select
         label="Element"
         value={id}
-        choices={[[isListed ? "" : id, isListed || !id ? "None" : id], ...choicesOf(entries)]}
+        choices={[[listed ? "" : id, listed || !id ? "None" : id], ...choicesOf(entries)]}
         onChoose={(chosen) => editor.select(chosen)}
       />
       {subject ? (
@@ -39,7 +39,7 @@ export function Properties({ bench, editor }: { bench: Workbench; editor: Editor
           <p class="muted">
             {spelledOut(subject.node.$type.replace("bpmn:", ""))} <code>{id}</code>
           </p>
-          <Remarks bench={bench} elementId={id} />
+          <Remarks bench={bench} elementId={listed?.id ?? id} />
           {fieldsOf(subject).map(({ label, value, choices, set, example, isCode }) =>
             choices ? (
               <Select key={label} label={label} value={value} choices={Object.entries(choices)} onChoose={set} />
@@ -62,9 +62,9 @@ function Structure({ editor, subject, entries }: { editor: Editor; subject: Subj
   const [target, type] = [useSignal(""), useSignal("")];
   const is = (type: string) => subject.node.$instanceOf(`bpmn:${type}`);
   const targets = entries.filter(
-    ({ id, isNode }) => isNode && editor.surface.find(id) && editor.canConnect(subject, id),
+    ({ id, drawnId, isNode }) => isNode && editor.surface.has(id) && editor.canConnect(subject, drawnId),
   );
-  const targetId = (targets.find(({ id }) => id === target.value) ?? targets[0])?.id;
+  const targetId = (targets.find(({ drawnId }) => drawnId === target.value) ?? targets[0])?.drawnId;
   const types = is("FlowNode") ? editor.replacementsOf(subject) : {};
   const typeId = type.value in types ? type.value : Object.keys(types)[0];
   return (

@@ -125,10 +125,10 @@ function OfferPin({ bench, offer }: { bench: Workbench; offer: Offer }) {
 }
 
 /** The inside of a collapsed subprocess, or the process that a call activity calls. */
-function sheetBehind({ atlas, outline, navigation }: Workbench, { id, processId }: Entry): Sheet | undefined {
+function sheetBehind({ atlas, outline, navigation }: Workbench, { id, drawnId, processId }: Entry): Sheet | undefined {
   const called = outline.value.calls.get(`${processId} ${id}`);
   if (called !== undefined) return atlas.value.sheetOfProcess(called);
-  return atlas.value.sheets.find(({ rootId, file }) => rootId === id && file === navigation.sheet.value?.file);
+  return atlas.value.sheets.find(({ rootId, file }) => rootId === drawnId && file === navigation.sheet.value?.file);
 }
 
 function Entrances({ bench, sheet }: { bench: Workbench; sheet: Sheet }) {

@@ -42,8 +42,9 @@ export function Stage({ bench, editor }: { bench: Workbench; editor: Editor }) {
   const focus = navigation.focus.value;
   // The editor has no cards: its panel shows what is selected.
   useEffect(() => {
-    if (!focus || mode !== "edit" || !surface.has(focus.elementId)) return;
-    editor.select(focus.elementId);
+    const element = focus && mode === "edit" && surface.find(focus.elementId);
+    if (!element) return;
+    editor.select(element.id);
     navigation.closeCard();
   }, [focus, mode, surface.imports.value]);
   const key = `${mode} ${focus?.processId} ${focus?.elementId}`;

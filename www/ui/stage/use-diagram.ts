@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { rootIdOf, type Surface } from "../../diagram/surface.js";
+import type { Surface } from "../../diagram/surface.js";
 import { attempt, warn } from "../../notices.js";
 import type { Workbench } from "../../workbench.js";
 
@@ -31,8 +31,9 @@ export function useDiagram(bench: Workbench, surface: Surface) {
   // The modeler enters and leaves subprocesses by its own arrows and breadcrumbs, and to show what an undo changes.
   const [rootId, { sheets }] = [surface.rootId.value, bench.atlas.value];
   useLayoutEffect(() => {
-    const entered = sheets.find((it) => it.file === sheet?.file && rootIdOf(it) === rootId);
-    if (entered && entered !== sheet && surface.isShowing(file?.xml, sheet)) bench.navigation.enter(entered);
+    if (!sheet || sheet.rootId === rootId || !surface.isShowing(file?.xml, sheet)) return;
+    const entered = sheets.find((it) => it.file === sheet.file && it.rootId === rootId);
+    if (entered) bench.navigation.enter(entered);
   }, [rootId, sheets]);
   return holder;
 }
