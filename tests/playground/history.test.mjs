@@ -4,6 +4,7 @@ import { assertFails, openSite } from "../cli/operator/site.mjs";
 import { read } from "../docs/examples.mjs";
 import { user } from "../engine/support/world.mjs";
 import * as b from "../support/bpmn.mjs";
+import { needsChromium } from "../support/browser.mjs";
 import { visit, visitServed } from "./page.mjs";
 
 function replayOn(page) {
@@ -24,7 +25,7 @@ function replayOn(page) {
   };
 }
 
-test("an exported history is stepped, scrubbed and played on its diagram", async (t) => {
+test("an exported history is stepped, scrubbed and played on its diagram", needsChromium, async (t) => {
   const xml = read("examples/orders/order.bpmn");
   const charge = { run: () => assert.fail("Declined"), retry: { attempts: 1 } };
   const site = await openSite(t, xml, { handlers: { charge, "*"() {} } });
@@ -57,7 +58,7 @@ test("an exported history is stepped, scrubbed and played on its diagram", async
   assert.equal(await playground.title(), title);
 });
 
-test("tokenway playground opens one, follows it into a called process, and begins anew at a restart", async (t) => {
+test("a served one is followed into a called process, and begins anew at a restart", needsChromium, async (t) => {
   const caller = b.bpmn(b.path(b.start(), b.call("call", "child"), b.end()));
   const child = b.definitions(b.process("child", b.path(b.start("begin"), user("one"), user("two"), user("three"))));
   const site = await openSite(t, [caller, child]);
@@ -74,7 +75,7 @@ test("tokenway playground opens one, follows it into a called process, and begin
   assert.match(await replay.dialog.locator(".timeline-step").textContent(), /^Attempt 2\./);
 });
 
-test("a history that cannot be read is refused with the reason", async (t) => {
+test("a history that cannot be read is refused with the reason", needsChromium, async (t) => {
   const site = await openSite(t, b.bpmn(b.path(b.start(), user("u"))));
   await site.start("i");
   const exported = site.json("export i");

@@ -16,7 +16,7 @@ import { startServer, visit } from "./page.mjs";
 const modelWith = (id) => b.bpmn(b.path(b.start(), b.element("userTask", id), b.end()));
 
 describe("installed from a tarball", () => {
-  let consumer, cli, server;
+  let consumer, cli, server, built;
   before(async () => {
     consumer = consumerOf(tarball());
     cli = join(consumer, "node_modules/.bin/tokenway");
@@ -76,8 +76,7 @@ describe("installed from a tarball", () => {
     assert.throws(playground("--port", new URL(server.url).port), /cannot be used \(EADDRINUSE\)/);
   });
 
-  /** A page with own-viewer.js, once its token has come to rest. */
-  async function openOwnViewer(t) {
+  async function buildOwnViewer() {
     copyFileSync(inProject("tests/playground/own-viewer.js"), join(consumer, "own-viewer.js"));
     copyFileSync(inProject("www/examples/deadlock.bpmn"), join(consumer, "model.bpmn"));
     writeFileSync(
@@ -89,6 +88,12 @@ describe("installed from a tarball", () => {
       logLevel: "error",
       resolve: { alias: { "bpmn-js": inProject("node_modules/bpmn-js") } },
     });
+  }
+
+  /** A page with own-viewer.js, once its token has come to rest. */
+  async function openOwnViewer(t) {
+    built ??= buildOwnViewer();
+    await built;
     const page = await openPage(t, `${await serve(t, join(consumer, "dist"))}index.html`);
     await page.locator('.tokenway-token[data-at="legal"]').waitFor();
     return page;
@@ -96,15 +101,16 @@ describe("installed from a tarball", () => {
 
   test("follow goes on from what show was given, and after a call that failed", needsChromium, async (t) => {
     const page = await openOwnViewer(t);
-    const tokens = await page.evaluate(async () => {
+    const outcome = await page.evaluate(async () => {
       const { tokens, simulation, run } = globalThis;
       tokens.show();
-      await tokens.follow(simulation, { duration: -1 }).catch(() => {});
+      const failure = await tokens.follow(simulation, { duration: -1 }).catch(({ name }) => name);
       tokens.show(run.trace.map((event) => ({ ...event, runId: run.id })));
       await tokens.follow(simulation, { duration: 0 });
-      return [...tokens.marks].filter((mark) => mark.tokens > 0).map((mark) => [mark.elementId, mark.tokens]);
+      const live = [...tokens.marks].filter((mark) => mark.tokens > 0);
+      return [failure, live.map((mark) => [mark.elementId, mark.tokens])];
     });
-    assert.deepEqual(tokens, [["legal", 1]]);
+    assert.deepEqual(outcome, ["TypeError", [["legal", 1]]]);
   });
 
   test("a viewer can be destroyed while its tokens travel", needsChromium, async (t) => {
