@@ -105,12 +105,8 @@ impl<'c> Call<'c, '_> {
         Datum::Number(self.number(index)?.rounded(0, RoundingStrategy::ToZero)?).integer()
     }
 
-    #[inline(never)]
     pub fn context(&self, index: usize) -> Outcome<&'c Context> {
-        match self.any(index) {
-            Datum::Context(context) => Ok(context),
-            other => Err(Failure::mismatch("a context", other)),
-        }
+        self.any(index).context()
     }
 
     /// A list. Any other value stands for a list of itself alone (DMN 10.3.2.9.4).

@@ -96,6 +96,19 @@ impl Datum {
         self.number()?.as_i64().ok_or_else(|| Failure::mismatch("a whole number", self))
     }
 
+    #[inline(never)]
+    pub fn context(&self) -> Outcome<&Context> {
+        if let Self::Context(context) = self { Ok(context) } else { Err(Failure::mismatch("a context", self)) }
+    }
+
+    /// True, false, or for null unknown.
+    pub fn truth(&self) -> Outcome<Option<bool>> {
+        match self {
+            Self::Bool(_) | Self::Null => Ok(self.as_bool()),
+            other => Err(Failure::mismatch("true or false", other)),
+        }
+    }
+
     pub fn type_name(&self) -> &'static str {
         match self {
             Self::Null => "null",

@@ -1,8 +1,8 @@
 //! Applies a chain's links to a value, one after another and without recursion.
 
+use super::Evaluator;
 use super::absence::unreadable;
 use super::names::Frame;
-use super::{Evaluator, truth};
 use crate::expr::datum::{Datum, List, ListBuilder};
 use crate::expr::failure::{Kind, Outcome};
 use crate::expr::tree::{Link, Node};
@@ -77,7 +77,13 @@ impl Evaluator<'_> {
             Datum::List(list) => list.clone(),
             single => List::of(std::slice::from_ref(single), self.budget)?,
         };
-        let mut verdict = self.select(list.get(0).unwrap_or(Datum::Null), selector)?;
+        let mut verdict = match self.select(list.get(0).unwrap_or(Datum::Null), selector) {
+            // With no item, the names of its entries were taken for variables, which may be of any type.
+            Err(failure) if list.len() == 0 && failure.kind() == Kind::Invalid => {
+                failure.pay(self.budget).map(|()| Datum::Null)
+            }
+            outcome => outcome,
+        }?;
         if let Datum::Number(_) = verdict {
             let index = List::index_of_position(verdict.integer()?, list.len());
             return Ok(index.and_then(|index| list.get(index)).unwrap_or(Datum::Null));
@@ -87,7 +93,7 @@ impl Evaluator<'_> {
             if index > 0 {
                 verdict = self.select(item.clone(), selector)?;
             }
-            if truth(&verdict)? {
+            if verdict.truth()? == Some(true) {
                 kept.push(item)?;
             }
         }

@@ -123,7 +123,7 @@ impl<'a> Evaluator<'a> {
         let earlier = self.absence.take();
         let verdict = self.evaluate(condition);
         self.absence = earlier;
-        truth(&verdict?)
+        Ok(verdict?.truth()? == Some(true))
     }
 
     #[inline(never)]
@@ -142,13 +142,5 @@ impl<'a> Evaluator<'a> {
             Kind::Invalid => Err(invalid!("in {}(), {}", function.name(), failure.cause())),
             _ => failure.pass_null(self.budget),
         })
-    }
-}
-
-fn truth(verdict: &Datum) -> Outcome<bool> {
-    match verdict {
-        Datum::Bool(holds) => Ok(*holds),
-        Datum::Null => Ok(false),
-        other => Err(Failure::mismatch("true or false", other)),
     }
 }

@@ -24,10 +24,6 @@ pub static FUNCTIONS: &[Function] = &[
     function("from json(value)", from_json),
 ];
 
-fn context_of(datum: &Datum) -> Outcome<&Context> {
-    if let Datum::Context(context) = datum { Ok(context) } else { Err(Failure::mismatch("a context", datum)) }
-}
-
 fn get_value(call: &mut Call) -> Outcome {
     let mut found = Datum::Context(call.context(0)?.clone());
     for key in call.whole_list(1)?.iter() {
@@ -52,7 +48,7 @@ fn get_entries(call: &mut Call) -> Outcome {
 fn from_entries(call: &mut Call) -> Outcome {
     let mut context = ContextBuilder::new(call.budget);
     for entry in call.list(0)?.iter() {
-        let part = |name| context_of(&entry)?.get(name).ok_or_else(|| invalid!("an entry has no `{name}`"));
+        let part = |name| entry.context()?.get(name).ok_or_else(|| invalid!("an entry has no `{name}`"));
         let key = part("key")?.text()?.clone();
         if context.get(&key).is_some() {
             return Err(invalid!("the key \"{}\" occurs twice", excerpt(&key)));
@@ -78,7 +74,7 @@ fn put_at(context: Option<&Context>, path: &List, index: usize, value: &Datum, b
     let entry = if index + 1 == path.len() {
         value.clone()
     } else {
-        let inner = copy.get(&key).filter(|inner| !inner.is_null()).map(context_of).transpose()?;
+        let inner = copy.get(&key).filter(|inner| !inner.is_null()).map(Datum::context).transpose()?;
         put_at(inner, path, index + 1, value, budget)?
     };
     copy.insert(&key, entry).map(|()| copy.finish())
@@ -86,7 +82,7 @@ fn put_at(context: Option<&Context>, path: &List, index: usize, value: &Datum, b
 
 fn merge(call: &mut Call) -> Outcome {
     let mut merged = ContextBuilder::new(call.budget);
-    call.items()?.iter().try_for_each(|context| merged.extend(context_of(&context)?))?;
+    call.items()?.iter().try_for_each(|context| merged.extend(context.context()?))?;
     Ok(merged.finish())
 }
 

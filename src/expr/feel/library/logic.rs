@@ -1,12 +1,12 @@
 //! Booleans, and checks for null.
 
 use crate::expr::datum::Datum;
-use crate::expr::failure::{Failure, Outcome, fatal};
+use crate::expr::failure::{Outcome, fatal};
 use crate::expr::function::{Call, Function, function};
 use crate::value::excerpt;
 
 pub static FUNCTIONS: &[Function] = &[
-    function("not(negand)", |call| Ok(truth(call.any(0))?.map(|value| !value).into())),
+    function("not(negand)", |call| Ok(call.any(0).truth()?.map(|value| !value).into())),
     function("all(list*)", |call| decide(call, false)),
     function("and(list*)", |call| decide(call, false)),
     function("any(list*)", |call| decide(call, true)),
@@ -17,18 +17,11 @@ pub static FUNCTIONS: &[Function] = &[
     function("assert(value,condition,cause?)", assert),
 ];
 
-fn truth(datum: &Datum) -> Outcome<Option<bool>> {
-    match datum {
-        Datum::Bool(_) | Datum::Null => Ok(datum.as_bool()),
-        other => Err(Failure::mismatch("true or false", other)),
-    }
-}
-
 /// `decisive` if any item is; otherwise unknown if any item is.
 fn decide(call: &mut Call, decisive: bool) -> Outcome {
     let mut verdict = Some(!decisive);
     for item in call.items()?.iter() {
-        match truth(&item)? {
+        match item.truth()? {
             Some(value) if value == decisive => return Ok(item),
             Some(_) => {}
             None => verdict = None,
