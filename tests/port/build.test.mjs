@@ -135,6 +135,19 @@ test("bound work may come in any order, and with the host's own fields", () => {
   assert.equal(graph.id, "main");
 });
 
+test("a catch that both starts its process and stands in a race binds its mapping once", () => {
+  const heard = catchEvent("heard", b.message("m"), b.mappings({ outputs: { x: "= y" } }));
+  const definition = load(
+    b.bpmn(path(b.race("first", { instantiate: true }), heard, b.race("again"), "heard")),
+  ).definition();
+  const work = boundWorkOf(definition);
+  assert.deepEqual(
+    work.map(({ bindingRef }) => bindingRef),
+    ["heard", "heard#mapping", "main#incident"],
+  );
+  buildGraph(definition, work, FULL);
+});
+
 test("bound work says what each kind needs", () => {
   const work = boundWorkOf(
     definitionOf(

@@ -65,7 +65,9 @@ impl<'a> Compiler<'a> {
 
     /// Tells hosts that the events of `site` start a new instance.
     pub(super) fn listen_for_start(&mut self, site: Site) {
-        self.node(site).mapping = self.bind_mapping(site);
+        // A catch behind an instantiating gateway may have bound its mapping already.
+        let bound = self.node(site).triggers.iter().find_map(|trigger| trigger.mapping);
+        self.node(site).mapping = bound.or_else(|| self.bind_mapping(site));
         for (position, event) in site.element.events.iter().enumerate() {
             match self.awaited(site, event) {
                 Some(work) => self.starts.listeners.push(Self::binding(site, &suffix(site, position), work)),
