@@ -62,6 +62,8 @@ test("an event, a loop or a body on an element that would never use it is an err
   const errorsOf = (source) => load(source).findings.map(({ code, severity }) => `${severity} ${code}`);
   assert.deepEqual(errorsOf(b.bpmn(b.task("a", b.timer("PT1H")))), ["error misplaced-event"]);
   assert.deepEqual(errorsOf(b.bpmn(b.xor("a", b.signal("s")))), ["error misplaced-event"]);
+  const sendsTwo = b.element("sendTask", "a", b.message("one"), b.message("two"));
+  assert.deepEqual(errorsOf(b.bpmn(sendsTwo)), ["error misplaced-event"]);
   assert.deepEqual(errorsOf(b.bpmn(b.throwEvent("a", b.multiInstance({ cardinality: 2 })))), ["error invalid-loop"]);
   const { fingerprint, ...definition } = load(b.bpmn(b.subProcess("a", b.task("inner")))).definition();
   definition.scopes[0].elements[0].type = "startEvent";

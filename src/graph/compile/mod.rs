@@ -192,8 +192,12 @@ impl<'a> Compiler<'a> {
             self.report.gap(site.subject(), "invalid-loop", "has loop characteristics, which only an activity may");
         }
         let has_message = site.is(ElementType::SendTask) || site.is(ElementType::ReceiveTask);
-        let fits = |event: &_| element_type.is_event() || has_message && matches!(event, EventDefinition::Message(_));
-        if let Some(event) = events.iter().find(|event| !fits(*event)) {
+        let unused = match &events[..] {
+            _ if element_type.is_event() => &[],
+            [EventDefinition::Message(_), others @ ..] if has_message => others,
+            all => all,
+        };
+        if let Some(event) = unused.first() {
             self.report.gap(site.subject(), "misplaced-event", &format!("has {}, but is no event", event.noun()));
         }
     }
