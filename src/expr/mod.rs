@@ -47,11 +47,10 @@ impl Expression {
     /// A leading `=>` marks JavaScript, `=` marks FEEL, and `${` or `#{` marks JUEL. Other text is FEEL if it parses as
     /// FEEL and `language` is absent or names FEEL.
     pub fn formula(text: &str, language: Option<&str>) -> Result<Option<Self>, Error> {
-        let trimmed = text.trim_start();
-        if trimmed.starts_with('=') || juel::is_opening(trimmed) {
+        if is_marked(text) {
             return Self::template(text).map(Some);
         }
-        if language.is_some_and(|language| !language.to_ascii_lowercase().contains("feel")) {
+        if Self::is_foreign(text, language) {
             return Ok(None);
         }
         match feel::parse(text, 0) {
@@ -59,6 +58,11 @@ impl Expression {
             Err(mistake) if mistake.is_syntax() => Ok(None),
             Err(mistake) => Err(mistake.into_error(text)),
         }
+    }
+
+    /// Whether a formula is known to be in a foreign language without being parsed.
+    pub(crate) fn is_foreign(text: &str, language: Option<&str>) -> bool {
+        !is_marked(text) && language.is_some_and(|language| !language.to_ascii_lowercase().contains("feel"))
     }
 
     /// Compiles text that stands for itself unless it begins with `=>` (JavaScript) or `=` (FEEL), or contains `${…}`
@@ -156,4 +160,10 @@ impl Expression {
     fn refusal(&self, failure: Failure) -> Error {
         failure.into_error(self.source())
     }
+}
+
+/// Whether the way that `text` begins says which language it is in.
+fn is_marked(text: &str) -> bool {
+    let text = text.trim_start();
+    text.starts_with('=') || juel::is_opening(text)
 }

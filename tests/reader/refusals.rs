@@ -111,9 +111,14 @@ fn compiling_cannot_multiply_a_small_file() {
         )
     };
     let symbols = process(&mapped("a", &format!("<zeebe:input target='a' source='={}'/>", ")".repeat(3 << 20))));
-    assert!(Model::from_xml(&file(&symbols)).is_ok());
+    let script = |language| {
+        let text = ")".repeat(3 << 20);
+        process(&format!("<scriptTask id='s' scriptFormat='{language}'><script>{text}</script></scriptTask>"))
+    };
+    assert!(Model::from_xml(&file(&(symbols.clone() + &script("groovy").repeat(2)))).is_ok());
     for declarations in [
         symbols.repeat(3),
+        script("feel").repeat(3),
         process(&mapped(&long, &"<zeebe:input target='.'/>".repeat(200))),
         process(&format!("<endEvent id='e' name='{long}'>{}</endEvent>", "<signalEventDefinition/>".repeat(100))),
     ] {

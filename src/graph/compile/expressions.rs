@@ -1,10 +1,14 @@
 //! Expressions, compiled once at graph build.
 
+use std::sync::Arc;
+
 use super::{Compiler, Site, Subject};
 use crate::Error;
 use crate::expr::Expression;
 use crate::graph::{Assignment, Capability, MessageName, NodeId, Template};
+use crate::limits::VALUE_DEPTH;
 use crate::model::{Formula, Mapping, Message};
+use crate::value::excerpt;
 
 type Parsed = Result<Option<Expression>, Error>;
 
@@ -58,9 +62,10 @@ impl Compiler<'_> {
 
     pub(super) fn assignments(&mut self, site: Site, mappings: &[Mapping]) -> Vec<Assignment> {
         let assignment = |mapping: &Mapping| {
-            let target: Vec<_> = mapping.target.split('.').map(|key| key.trim().into()).collect();
-            if mapping.target.split('.').any(|key| key.trim().is_empty()) || target.len() > crate::limits::VALUE_DEPTH {
-                let predicate = format!("maps to {:?}, which is not a name or a path", mapping.target);
+            let target: Vec<Arc<str>> =
+                mapping.target.split('.').take(VALUE_DEPTH + 1).map(|key| key.trim().into()).collect();
+            if target.len() > VALUE_DEPTH || target.iter().any(|key| key.is_empty()) {
+                let predicate = format!("maps to {:?}, which is not a name or a path", excerpt(&mapping.target));
                 self.report.gap(site.subject(), "invalid-mapping", &predicate);
                 return None;
             }
@@ -80,18 +85,21 @@ impl Compiler<'_> {
     }
 
     pub(super) fn parse_formula(&mut self, text: &str, language: Option<&str>) -> Parsed {
+        if Expression::is_foreign(text, language) {
+            return Ok(None);
+        }
         self.parse(text, &|text| Expression::formula(text, language))
     }
 
-    /// Accounts for what `compile` makes of `text`. Once there is no room left, it is not called.
+    /// Accounts for what `compile` makes of `text`, even if that is thrown away. With no room left, it is not called.
     fn parse(&mut self, text: &str, compile: &dyn Fn(&str) -> Parsed) -> Parsed {
         if self.report.room.is_none() {
             return Ok(None);
         }
         let parsed = compile(text);
         self.report.afford(match &parsed {
-            Ok(expression) => expression.as_ref().map_or(0, Expression::bytes),
-            Err(_) => Expression::tree_bytes(text),
+            Ok(Some(expression)) => expression.bytes(),
+            Ok(None) | Err(_) => Expression::tree_bytes(text),
         });
         parsed
     }
