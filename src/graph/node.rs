@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{BindingId, Template};
-use crate::expr::Expression;
+use crate::expr::{ANY_VARIABLE, Expression};
 use crate::model;
 
 /// A position in the scope's `elements`. One past the last is the scope itself.
@@ -204,7 +204,7 @@ pub(crate) struct Trigger {
     pub interrupting: bool,
     /// It takes effect only once the event's other triggers have occurred too.
     pub parallel: bool,
-    /// Work that applies the output mappings when an error or escalation is caught.
+    /// Work that applies the output mappings after the event has taken effect.
     pub mapping: Option<BindingId>,
 }
 
@@ -257,16 +257,16 @@ pub(crate) enum Guard {
 }
 
 impl Repetition {
-    /// Whether it reads `variable` when an iteration completes.
+    /// Whether it may read `variable` when an iteration completes.
     pub fn reads(&self, variable: &str) -> bool {
-        match self {
-            Self::Standard(settings) => settings.condition.reads(variable),
+        [variable, ANY_VARIABLE].into_iter().any(|name| match self {
+            Self::Standard(settings) => settings.condition.reads(name),
             Self::MultiInstance(settings) => {
                 let mut expressions =
                     settings.completion.iter().chain(settings.output.iter().map(|output| &output.element));
-                expressions.any(|expression| expression.reads(variable))
+                expressions.any(|expression| expression.reads(name))
             }
-        }
+        })
     }
 }
 

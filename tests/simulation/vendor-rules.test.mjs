@@ -96,6 +96,16 @@ test("Camunda 7: the errorMessage of an error reaches its catcher as text, also 
   assert.deepEqual(["Too late", `Only \${n} left`, `\${n}`].map(why), ["Too late", "Only 3 left", "3"]);
 });
 
+test("Camunda 7: a loop's condition may compute the name of a result that no mapping lets out", () => {
+  const passesWith = (name) => {
+    const loop = b.loop({ condition: `\${execution.getVariable(${name}) == true}` });
+    const xml = b.bpmn(b.task("a", loop, b.mappings({ outputs: { passes: "= passes + 1" } })));
+    const handlers = { a: ({ variables }) => ({ again: variables.passes < 2 }) };
+    return begin(xml, { name: "again", passes: 0 }, { handlers }).run.variables.passes;
+  };
+  assert.deepEqual(["'again'", "name"].map(passesWith), [3, 3]);
+});
+
 test("Flowable: an errorRef with no declaration is the code, as its modeller writes it", () => {
   const marks = { "flowable:errorVariableLocalScope": true, "flowable:errorVariableTransient": true };
   const error = (errorRef, more) => b.child("errorEventDefinition", { errorRef, ...more });
