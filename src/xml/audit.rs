@@ -22,8 +22,8 @@ const HARMLESS: [&str; 6] = [
     "candidateStarterGroups candidateStarterUsers category dueDate followUpDate isStartableInTasklist \
      potentialStarter priority priorityDefinition taskSchedule task-candidates-type owner customResource",
     // History and documentation.
-    "businessKey extensionId historyLevel historyTimeToLive includeInHistory inheritBusinessKey localization \
-     businessId modelerConfigurationName modelerConfigurationTemplate modelerTemplate modelerTemplateIcon \
+    "businessId businessKey extensionId history historyLevel historyTimeToLive includeInHistory inheritBusinessKey \
+     localization modelerConfigurationName modelerConfigurationTemplate modelerTemplate modelerTemplateIcon \
      modelerTemplateVersion processInstanceName properties property versionTag",
     // Deployment. A version that is really pinned has an attribute of its own.
     "calledElementBinding decisionRefBinding fallbackToDefaultTenant isEagerExecutionFetching sameDeployment",

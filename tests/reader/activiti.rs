@@ -213,3 +213,9 @@ fn an_initiator_is_a_warning() {
     let document = read(&process("<startEvent id='s' flowable:initiator='who' camunda:formKey='f'/>"));
     assert_eq!((findings(&document), defects(&document)), (vec!["initiator-not-set"], vec![]));
 }
+
+#[test]
+fn a_level_of_history_changes_nothing() {
+    let document = read("<process id='p' flowable:history='full' camunda:historyTimeToLive='P5D'/>");
+    assert_eq!((findings(&document), defects(&document)), (vec![], vec![]));
+}
