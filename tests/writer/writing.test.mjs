@@ -125,6 +125,12 @@ test("any text stays text, wherever it stands", async () => {
   await written(...lists);
 });
 
+test("the message of an error is written with its code", async () => {
+  const events = [{ error: { code: "E", message: '= "Only " + string(n)' } }];
+  const [xml] = await written([processOf("p", [{ id: "e", type: "endEvent", events }])]);
+  assert.deepEqual(load(xml).definition().scopes[0].elements[0].events, events);
+});
+
 test("a task may have more headers than a tag may have attributes", async () => {
   const headers = Object.fromEntries(Array.from({ length: 300 }, (_, at) => [`h${at}`, `${at}`]));
   await written([processOf("p", [task("a", { task: { headers } })])]);
