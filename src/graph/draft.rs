@@ -29,7 +29,7 @@ impl Mode {
 
 /// A definition that has been through every check, with all that they found.
 #[derive(Debug)]
-pub struct Draft {
+pub(crate) struct Draft {
     /// In the order of the definition's scopes, of which there is at least one.
     graphs: Vec<Arc<Graph>>,
     report: Report,

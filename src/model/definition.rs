@@ -30,7 +30,7 @@ pub struct Definition {
     /// Its line in the source.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub line: Option<u32>,
-    /// Whether the file marks it `isExecutable`. Nothing in Tokenway depends on it.
+    /// Whether the file marks it `isExecutable`. It runs either way, but one that is not is analysed as a drawing.
     #[serde(default, skip_serializing_if = "is_default")]
     pub executable: bool,
     /// Only a process written as code has one, and only there do policies apply.
