@@ -255,7 +255,8 @@ impl Engine {
             Standing::Task => resident.task(work).and_then(|task| self.task_entries(&task)).unwrap_or_default(),
             Standing::Incident => (vec![keys::INCIDENTS.to_owned()], write(&resident.incident(work))),
             Standing::Catch => {
-                let is_guarded = resident.instance.terms(resident.library(), work).is_some_and(|it| it.guard.is_some());
+                let is_guarded =
+                    resident.instance.policy(resident.library(), work).is_some_and(|it| it.guard.is_some());
                 (
                     catch_entries(resident, work),
                     write(&CatchEntry { order: stamp, run: resident.head.id.clone(), work, is_guarded }),

@@ -101,7 +101,7 @@ impl Engine {
     pub(super) fn wake(&mut self, slot: Slot, work: WorkId, id: Option<&str>, sender: Option<&Id>, set: &Object) {
         self.witness(slot, Evidence::of(InputKind::Message).at(work).named(id));
         let resident = &self.residents[slot];
-        let contract = resident.instance.terms(resident.library(), work).and_then(|terms| terms.contract.as_ref());
+        let contract = resident.instance.policy(resident.library(), work).and_then(|policy| policy.contract.as_ref());
         let mut set = set.clone();
         // The reply to a request from outside names it by the id that its sender gave.
         if let Some(id) = id.filter(|_| contract.is_some_and(|contract| contract.kind == ContractKind::Request)) {

@@ -37,7 +37,7 @@ impl Closure {
         Head { id, birth, .. }: &Head,
         work: WorkId,
     ) -> Option<Box<Self>> {
-        let strays = instance.terms(library, work)?.strays.as_ref().filter(|it| it.late != StrayAction::Buffer)?;
+        let strays = instance.policy(library, work)?.strays.as_ref().filter(|it| it.late != StrayAction::Buffer)?;
         let Some(Subscription::Message { name: Some(name), key, .. }) = instance.subscription(library, work) else {
             return None;
         };

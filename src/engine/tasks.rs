@@ -78,7 +78,7 @@ impl Engine {
 
     fn open_operation(&self, slot: Slot, work: WorkId) -> Option<Contract> {
         let resident = &self.residents[slot];
-        resident.instance.terms(resident.library(), work)?.contract.clone()
+        resident.instance.policy(resident.library(), work)?.contract.clone()
     }
 
     /// Gives an open task its ending. Only an answer to a decision can be refused.

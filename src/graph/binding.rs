@@ -59,14 +59,15 @@ pub struct Binding {
     pub sends: Option<Box<OutgoingMessage>>,
     /// In a process written as code, what is asked of the host besides. Its result is then written nowhere else.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[tsify(optional, type = "Terms")]
-    pub policy: Option<Box<Terms>>,
+    #[tsify(optional, type = "WorkPolicy")]
+    pub policy: Option<Box<Policy>>,
 }
 
 /// The part of an element's [`Policy`](crate::model::Policy) that is for the host, with its expressions compiled.
 #[derive(Debug, Default, Serialize, Tsify)]
-#[allow(missing_docs, reason = "the policy describes each")]
-pub struct Terms {
+#[allow(missing_docs, reason = "the model's policy describes each")]
+#[tsify(rename = "WorkPolicy")]
+pub struct Policy {
     #[tsify(type = "string | null")]
     pub binds: Option<Arc<str>>,
     pub contract: Option<Contract>,

@@ -18,8 +18,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 pub use binding::{
-    Assignment, Binding, BindingId, CallWork, ConditionWork, MessageName, OutgoingMessage, ScriptWork, SignalName,
-    SubProcessWork, TaskWork, Terms, TimerType, TimerValue, TimerWork, Work,
+    Assignment, Binding, BindingId, CallWork, ConditionWork, MessageName, OutgoingMessage, Policy, ScriptWork,
+    SignalName, SubProcessWork, TaskWork, TimerType, TimerValue, TimerWork, Work,
 };
 pub use capability::{Capabilities, Capability};
 pub(crate) use draft::Draft;

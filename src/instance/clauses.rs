@@ -4,7 +4,7 @@ use super::unit::Stage;
 use super::variables::View;
 use super::{Instance, Library, Subscription, Unit, WorkId};
 use crate::expr::{Budget, Environment};
-use crate::graph::Terms;
+use crate::graph::Policy;
 use crate::graph::names::{REQUEST, VALUE};
 use crate::time::Instant;
 use crate::value::{Object, Value};
@@ -20,22 +20,22 @@ pub struct Offered<'a> {
 
 impl Instance {
     /// The policy of the work `id`, if its process was written as code.
-    pub(crate) fn terms<'a>(&self, library: &'a Library, id: WorkId) -> Option<&'a Terms> {
-        self.units.get(id)?.terms(library)
+    pub(crate) fn policy<'a>(&self, library: &'a Library, id: WorkId) -> Option<&'a Policy> {
+        self.units.get(id)?.policy(library)
     }
 
     /// Whether the catch `id` would take a message that is addressed to it.
     ///
     /// One that was admitted after a deadline never beats it. A guard that cannot be evaluated does not hold.
     pub(crate) fn accepts(&self, library: &Library, id: WorkId, message: Offered) -> bool {
-        let Some((unit, terms)) = self.units.get(id).and_then(|unit| Some((unit, unit.terms(library)?))) else {
+        let Some((unit, policy)) = self.units.get(id).and_then(|unit| Some((unit, unit.policy(library)?))) else {
             return true;
         };
         let mut siblings = self.scope(unit.scope).into_iter().flat_map(|scope| scope.units.0.iter());
         if siblings.any(|(_, &other)| self.deadline(library, other).is_some_and(|due| due < message.admitted_at)) {
             return false;
         }
-        terms.guard.as_ref().is_none_or(|guard| {
+        policy.guard.as_ref().is_none_or(|guard| {
             let mut value = message.variables.clone();
             value.remove(REQUEST);
             let nearest = [(VALUE.into(), value.into())].into_iter().collect();
@@ -47,7 +47,7 @@ impl Instance {
 
     /// When the work `id` is due, if it is a deadline in a race.
     pub(crate) fn deadline(&self, library: &Library, id: WorkId) -> Option<Instant> {
-        let unit = self.units.get(id).filter(|unit| unit.terms(library).is_some_and(|terms| terms.ranked))?;
+        let unit = self.units.get(id).filter(|unit| unit.policy(library).is_some_and(|policy| policy.ranked))?;
         if let Stage::Timer(timer) = &unit.stage { timer.due } else { None }
     }
 
@@ -66,7 +66,7 @@ impl Subscription {
 }
 
 impl Unit {
-    pub(super) fn terms<'a>(&self, library: &'a Library) -> Option<&'a Terms> {
+    pub(super) fn policy<'a>(&self, library: &'a Library) -> Option<&'a Policy> {
         self.binding(library).policy.as_deref()
     }
 }

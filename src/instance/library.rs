@@ -198,7 +198,7 @@ impl Library {
         let mut errors = Vec::new();
         for (graph, process) in self.graphs.iter().filter(|_| self.has_authored) {
             for binding in graph.bindings() {
-                let Some(contract) = binding.policy.as_ref().and_then(|terms| terms.contract.as_ref()) else {
+                let Some(contract) = binding.policy.as_ref().and_then(|policy| policy.contract.as_ref()) else {
                     continue;
                 };
                 let key = (matches!(binding.work, Work::Task(_)), &contract.name);
@@ -243,7 +243,7 @@ impl Library {
 
     fn broken_call(&self, graph: &Graph, binding: &Binding, target: &str) -> Option<Finding> {
         let contract =
-            binding.policy.as_ref().and_then(|terms| terms.contract.as_ref()).filter(|it| it.revision.is_some());
+            binding.policy.as_ref().and_then(|policy| policy.contract.as_ref()).filter(|it| it.revision.is_some());
         let is_pinned = |callee: &Graph| {
             contract.is_none_or(|it| {
                 it.revision == callee.definition().revision && it.fingerprint.as_deref() == Some(callee.fingerprint())

@@ -311,8 +311,8 @@ impl Unit {
             script: settings.and_then(|it| Some(&*it.script.as_ref()?.source.text)),
             options: question.map(|it| &*it.options),
             several: question.map(|it| it.several),
-            operation: binding.policy.as_ref().and_then(|terms| terms.contract.as_ref()),
-            retry: binding.policy.as_ref().and_then(|terms| terms.retry.as_ref()),
+            operation: binding.policy.as_ref().and_then(|policy| policy.contract.as_ref()),
+            retry: binding.policy.as_ref().and_then(|policy| policy.retry.as_ref()),
             input: self.locals.get(TASK_INPUT),
             subject: self.locals.get(SUBJECT),
         })

@@ -111,7 +111,7 @@ impl Instance {
     /// Whether the work `id` has sent a request, and waits for the reply.
     pub(crate) fn awaits_reply(&self, library: &Library, id: WorkId) -> bool {
         self.units.get(id).is_some_and(|unit| matches!(unit.stage, Stage::Awaiting) && unit.incident.is_none())
-            && self.terms(library, id).is_some_and(|terms| terms.child.is_none())
+            && self.policy(library, id).is_some_and(|policy| policy.child.is_none())
     }
 
     /// Whoever waits for the result of a detached child.

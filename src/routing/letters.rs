@@ -69,6 +69,6 @@ pub(crate) fn rank<Id>(
     letter: Option<Id>,
 ) -> Option<(Option<Id>, WorkId)> {
     let is_ready = letter.is_some() || instance.deadline(library, work).is_some();
-    let is_ranked = instance.terms(library, work).is_some_and(|terms| terms.ranked);
+    let is_ranked = instance.policy(library, work).is_some_and(|policy| policy.ranked);
     is_ready.then(|| (letter.filter(|_| !is_ranked), work))
 }

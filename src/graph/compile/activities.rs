@@ -48,7 +48,7 @@ impl Compiler<'_> {
     pub(super) fn main_binding(&mut self, site: Site, suffix: &str, work: Work) -> Binding {
         let inputs = self.assignments(site, &site.element.inputs);
         let outputs = self.assignments(site, &site.element.outputs);
-        Binding { inputs, outputs, policy: self.terms(site, &work), ..Self::binding(site, suffix, work) }
+        Binding { inputs, outputs, policy: self.policy(site, &work), ..Self::binding(site, suffix, work) }
     }
 
     pub(super) fn outgoing_message(&mut self, site: Site, message: Option<&Message>) -> Option<Box<OutgoingMessage>> {

@@ -8,7 +8,7 @@ use super::{Compiler, Site};
 use crate::expr::Expression;
 use crate::graph::names::{ACTIVATION_COUNT, BRANCH, Counter, LOOP_COUNTER, WAITING_FOR_START};
 use crate::graph::{
-    AdHoc, Behavior, Binding, Graph, Guard, Join, Members, MessageName, Node, Repetition, Template, Terms, Throw, Work,
+    AdHoc, Behavior, Binding, Graph, Guard, Join, Members, MessageName, Node, Policy, Repetition, Template, Throw, Work,
 };
 use crate::model::{Child, ScopeKind};
 
@@ -103,11 +103,11 @@ fn open_throw(effect: &mut Throw) {
 fn open_binding(binding: &mut Binding) {
     (binding.inputs, binding.outputs, binding.iteration_local) = Default::default();
     (binding.filters, binding.sets) = (false, false);
-    if let Some(terms) = binding.policy.take() {
+    if let Some(policy) = binding.policy.take() {
         // What code sends is addressed by data. A child is waited for whether or not it is detached.
         binding.sends = None;
-        let child = terms.child.map(|child| Child { detached: false, ..child });
-        binding.policy = child.map(|child| Box::new(Terms { child: Some(child), ..Terms::default() }));
+        let child = policy.child.map(|child| Child { detached: false, ..child });
+        binding.policy = child.map(|child| Box::new(Policy { child: Some(child), ..Policy::default() }));
     }
     binding.sends.iter_mut().for_each(|message| open_message(&mut message.name));
     match &mut binding.work {

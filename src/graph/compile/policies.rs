@@ -7,10 +7,10 @@ use crate::collections::sort_by_number;
 use crate::expr::Expression;
 use crate::graph::names::BRANCH;
 use crate::graph::{
-    Capability, Graph, Group, Guard, Join, Members, MultiInstance, Outcome, Recurrence, Template, Terms, Work,
+    Capability, Graph, Group, Guard, Join, Members, MultiInstance, Outcome, Policy, Recurrence, Template, Work,
 };
 use crate::limits::LOOP_MEMBERS;
-use crate::model::{self, ElementType, GroupKind, InteractionKind, Policy, StrayAction};
+use crate::model::{self, ElementType, GroupKind, InteractionKind, StrayAction};
 
 impl Compiler<'_> {
     pub(super) fn is_authored(&self) -> bool {
@@ -30,7 +30,7 @@ impl Compiler<'_> {
     }
 
     /// What the host must know of the main work of an element.
-    pub(super) fn terms(&mut self, site: Site, work: &Work) -> Option<Box<Terms>> {
+    pub(super) fn policy(&mut self, site: Site, work: &Work) -> Option<Box<Policy>> {
         let has_value = matches!(work, Work::Task(_) | Work::Message(_) | Work::Call(_) | Work::ThrowMessage)
             || matches!(work, Work::Timer(_))
             || matches!(work, Work::Mapping) && site.is(ElementType::BoundaryEvent);
@@ -38,7 +38,7 @@ impl Compiler<'_> {
             return None;
         }
         let Some(policy) = site.element.policy.as_deref() else { return Some(Box::default()) };
-        Some(Box::new(Terms {
+        Some(Box::new(Policy {
             binds: policy.binds.as_deref().map(Into::into),
             contract: policy.contract.clone(),
             retry: policy.retry.clone(),
@@ -154,7 +154,7 @@ fn branch_count(body: &Graph) -> u32 {
     splits.map(|(_, node)| node.outgoing.len() as u32).max().unwrap_or(1).max(1)
 }
 
-fn complaint_about(site: Site, policy: &Policy) -> Option<&'static str> {
+fn complaint_about(site: Site, policy: &model::Policy) -> Option<&'static str> {
     use StrayAction::{Buffer, DeadLetter, Reuse};
     let element = site.element;
     let (group, recurrence, strays) = (policy.group.as_ref(), policy.recurrence.as_ref(), policy.strays.as_ref());

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::mappings::Vantage;
 use super::{Activation, Attempt, Item};
-use crate::graph::{CallWork, TaskWork, Template, Terms, TimerType, TimerValue, Work};
+use crate::graph::{CallWork, Policy, TaskWork, Template, TimerType, TimerValue, Work};
 use crate::instance::library::GraphId;
 use crate::instance::unit::{Incident, MessageWait, Question, Scope, Stage, TaskDetails, Timer};
 use crate::instance::variables::merge;
@@ -68,8 +68,8 @@ impl Activation<'_> {
 
     pub(super) fn arm_timer(&mut self, id: WorkId, timer: Timer) {
         if timer.due.is_some_and(|due| due <= self.runtime.now) {
-            match self.instance.terms(self.library, id) {
-                Some(Terms { ranked: true, .. }) => self.runtime.effects.push(Effect::Overdue(id)),
+            match self.instance.policy(self.library, id) {
+                Some(Policy { ranked: true, .. }) => self.runtime.effects.push(Effect::Overdue(id)),
                 _ => self.runtime.agenda.push_back(Item::Fire(id)),
             }
         }
@@ -107,8 +107,8 @@ impl Activation<'_> {
                 Plan::Run(self.library.body(vantage.unit.graph, &work.body), entry, None)
             }
             (Work::Call(call), _) => self.plan_call(id, vantage, call)?,
-            (Work::ThrowMessage, _) if vantage.unit.terms(self.library).is_some() => {
-                let sending = vantage.unit.terms(self.library).map(|terms| self.plan_sending(id, vantage, terms));
+            (Work::ThrowMessage, _) if vantage.unit.policy(self.library).is_some() => {
+                let sending = vantage.unit.policy(self.library).map(|policy| self.plan_sending(id, vantage, policy));
                 sending.transpose()?.map_or(ASK, Plan::Send)
             }
             (Work::Cut, _) if self.runtime.is_durable => Plan::Cut,
@@ -146,8 +146,8 @@ impl Activation<'_> {
         };
         let process = self.library.find(&target).ok_or_else(|| cannot("That process is not in the model."))?;
         let graph = self.library.entry(process).map_err(|error| cannot(&error.message))?;
-        let terms = vantage.unit.terms(self.library);
-        let mut variables = vantage.variables("its input", terms.and_then(|terms| terms.payload.as_ref()))?;
+        let policy = vantage.unit.policy(self.library);
+        let mut variables = vantage.variables("its input", policy.and_then(|policy| policy.payload.as_ref()))?;
         if call.passes_all {
             variables = self.instance.variables_from(vantage.view.frame).into_owned();
             merge(&mut variables, vantage.locals());
@@ -158,7 +158,7 @@ impl Activation<'_> {
             variables.extend(assigned);
         }
         check_input(self.library.graph(graph), &variables).map_err(|error| cannot(&error.message))?;
-        if terms.and_then(|terms| terms.child.as_ref()).is_some_and(|child| child.detached) {
+        if policy.and_then(|policy| policy.child.as_ref()).is_some_and(|child| child.detached) {
             return Ok(Plan::Send(Sending::Start { process: target, variables, parent: self.instance.reply_to(id) }));
         }
         Ok(Plan::Run(graph, Entry::Default, Some(variables)))

@@ -29,8 +29,8 @@ impl Activation<'_> {
     fn write_result(&mut self, id: WorkId, result: Object) -> Result<(), (Box<Incident>, Object)> {
         let Some(unit) = self.instance.units.get(id) else { return Ok(()) };
         let binding = unit.binding(self.library);
-        if let Some(terms) = &binding.policy {
-            return self.bind_result(id, terms, &result).map_err(|incident| (incident, result));
+        if let Some(policy) = &binding.policy {
+            return self.bind_result(id, policy, &result).map_err(|incident| (incident, result));
         }
         if binding.filters && !matches!(binding.work, Work::Mapping) {
             self.runtime.payload = Some((unit.scope, result));

@@ -117,7 +117,7 @@ impl Activation<'_> {
             }
             id = Some(unit.scope).filter(|&scope| !self.is_stopping(scope))?;
 
-            let child = self.instance.terms(self.library, id).and_then(|terms| terms.child.as_ref());
+            let child = self.instance.policy(self.library, id).and_then(|policy| policy.child.as_ref());
             if child.is_some_and(|child| child.failed == ChildStatus::Complete) {
                 return Some(Catch::InCode);
             }

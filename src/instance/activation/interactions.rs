@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::mappings::Vantage;
 use super::{Activation, Attempt, Completion};
 use crate::graph::names::{INPUT, REQUEST, RESULT, RETURN};
-use crate::graph::{Template, Terms};
+use crate::graph::{Policy, Template};
 
 use crate::instance::unit::{Incident, Stage};
 use crate::instance::{Answer, Effect, IncidentCode, ReplyTo, Sending, Status, WorkId};
@@ -29,19 +29,19 @@ impl Activation<'_> {
     }
 
     /// What the work `id` sends, by the `kind` of its interaction.
-    pub(super) fn plan_sending(&self, id: WorkId, vantage: &Vantage, terms: &Terms) -> Attempt<Sending> {
+    pub(super) fn plan_sending(&self, id: WorkId, vantage: &Vantage, policy: &Policy) -> Attempt<Sending> {
         let sends = vantage.unit.binding(self.library).sends.as_deref();
         let name = vantage.text("its message name", sends.and_then(|it| it.name.message.as_ref()))?;
-        let to = vantage.optional("its address", terms.to.as_ref())?.unwrap_or_default();
+        let to = vantage.optional("its address", policy.to.as_ref())?.unwrap_or_default();
         let field = |name| to.as_object().and_then(|it| it.get(name));
         let mistake = |predicate: &str| vantage.fault(FaultCode::ExpressionFailed, predicate);
-        match terms.interaction {
+        match policy.interaction {
             Some(InteractionKind::Signal) => {
                 let instance = to.as_str().or_else(|| field("instanceId")?.as_str());
                 let instance =
                     instance.ok_or_else(|| mistake("needs an instance id, or an address that has one."))?.into();
                 let attempt = field("attempt").and_then(Value::as_i64).map(|it| u32::try_from(it).unwrap_or(0));
-                let variables = vantage.variables("its value", terms.payload.as_ref())?;
+                let variables = vantage.variables("its value", policy.payload.as_ref())?;
                 Ok(Sending::Direct { instance, attempt, name: name.unwrap_or_default(), variables })
             }
             Some(InteractionKind::Reply) => {
@@ -50,12 +50,12 @@ impl Activation<'_> {
                     self.instance.ties.iter().flat_map(|ties| &ties.requests).find(|it| Some(&it.id) == id.as_ref());
                 let to =
                     open.ok_or_else(|| mistake("replies to a request that is not open. One reply closes it."))?.clone();
-                let value = vantage.optional("its value", terms.payload.as_ref())?;
+                let value = vantage.optional("its value", policy.payload.as_ref())?;
                 Ok(Sending::Reply { to, name, answer: Answer::Completed(Vec::from_iter(value)) })
             }
             kind => {
                 let key = vantage.text("its key", sends.and_then(|it| it.name.correlation_key.as_ref()))?;
-                let mut variables = vantage.variables("its value", terms.payload.as_ref())?;
+                let mut variables = vantage.variables("its value", policy.payload.as_ref())?;
                 if kind == Some(InteractionKind::Request) {
                     variables.insert(REQUEST, self.instance.reply_to(id).to_value());
                 }
@@ -73,8 +73,8 @@ impl Activation<'_> {
 
     /// Has work that has sent a request wait for the reply. False for any other work.
     pub(super) fn await_reply(&mut self, id: WorkId, received: bool) -> bool {
-        let awaits = |terms: &Terms| terms.interaction == Some(InteractionKind::Request) || terms.child.is_some();
-        if !self.instance.terms(self.library, id).is_some_and(awaits) {
+        let awaits = |policy: &Policy| policy.interaction == Some(InteractionKind::Request) || policy.child.is_some();
+        if !self.instance.policy(self.library, id).is_some_and(awaits) {
             return false;
         }
         if received {
@@ -88,7 +88,7 @@ impl Activation<'_> {
 
     /// Maps how a request or a called process has ended to a value or an error.
     pub(super) fn take_answer(&mut self, id: WorkId, answer: Answer) {
-        let child = self.instance.terms(self.library, id).and_then(|terms| terms.child.as_ref());
+        let child = self.instance.policy(self.library, id).and_then(|policy| policy.child.as_ref());
         let value = match answer {
             Answer::Completed(value) => value,
             Answer::Terminated(value) if child.is_some_and(|it| it.terminated == ChildStatus::Complete) => value,

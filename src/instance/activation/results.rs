@@ -2,7 +2,7 @@
 
 use super::{Activation, Attempt};
 use crate::graph::names::{REQUEST, RESULT, VALUE};
-use crate::graph::{Terms, Work};
+use crate::graph::{Policy, Work};
 
 use crate::instance::{ReplyTo, Unit, WorkId};
 use crate::model::ContractKind;
@@ -11,12 +11,12 @@ use crate::{Error, ErrorCode};
 
 impl Activation<'_> {
     /// Writes the value in `result`, and whatever the work's own mappings give.
-    pub(super) fn bind_result(&mut self, id: WorkId, terms: &Terms, result: &Object) -> Attempt {
+    pub(super) fn bind_result(&mut self, id: WorkId, policy: &Policy, result: &Object) -> Attempt {
         let Some(unit) = self.instance.units.get(id) else { return Ok(()) };
         let (mut value, scope) = (self.value_in(unit, result), unit.scope);
         let is_mapped = !unit.binding(self.library).outputs.is_empty();
         let mut written = if is_mapped { self.map_outputs(unit, &Object::new())? } else { Object::new() };
-        let is_request = terms.contract.as_ref().is_some_and(|contract| contract.kind == ContractKind::Request);
+        let is_request = policy.contract.as_ref().is_some_and(|contract| contract.kind == ContractKind::Request);
         if is_request && matches!(unit.binding(self.library).work, Work::Message(_)) {
             let outside = || ReplyTo { waiter: None, ..self.instance.reply_to(id) };
             let request = result.get(REQUEST).and_then(ReplyTo::of).unwrap_or_else(outside);
@@ -24,7 +24,7 @@ impl Activation<'_> {
             value = Some(object_of([("value", value), ("request", Some(handle))]));
             self.instance.ties_mut().requests.push(request);
         }
-        written.extend(terms.binds.clone().zip(value));
+        written.extend(policy.binds.clone().zip(value));
         self.write(id, self.instance.frame_in(scope), written);
         Ok(())
     }
@@ -47,7 +47,7 @@ impl Activation<'_> {
 
     /// A result with an outcome that its effect does not declare is refused, and the task stays open.
     pub(super) fn check_outcome(&self, unit: &Unit, result: &Object) -> Result<(), Error> {
-        let contract = unit.binding(self.library).policy.as_ref().and_then(|terms| terms.contract.as_ref());
+        let contract = unit.binding(self.library).policy.as_ref().and_then(|policy| policy.contract.as_ref());
         let Some(declared) = contract.map(|it| &it.outcomes).filter(|it| !it.is_empty()) else { return Ok(()) };
         let value = self.value_in(unit, result);
         let outcome = value.as_ref().and_then(|value| value.as_object()?.get("outcome")?.as_str());

@@ -86,8 +86,8 @@ impl RawSimulation {
 
     #[wasm_bindgen(js_name = operationOf)]
     pub fn operation_of(&self, run: u32, work: f64) -> Result<Option<String>, Error> {
-        let terms = self.simulation.instance(RunId(run))?.terms(self.simulation.library(), (work as u64).into());
-        Ok(terms.and_then(|terms| terms.contract.as_ref()).map(write))
+        let policy = self.simulation.instance(RunId(run))?.policy(self.simulation.library(), (work as u64).into());
+        Ok(policy.and_then(|policy| policy.contract.as_ref()).map(write))
     }
 
     pub fn tasks(&self, run: u32) -> Result<String, Error> {
