@@ -109,6 +109,18 @@ impl Branches {
         Self::Some(Subsets { free, certain, otherwise })
     }
 
+    /// Whether the node has a flow that no data could make it take.
+    pub fn leave_out_a_flow(graph: &Graph, node: NodeId) -> bool {
+        let outgoing = &graph.node(node).outgoing;
+        match Self::of(graph, node) {
+            Self::One(flows) => flows.len() < outgoing.len(),
+            Self::Some(Subsets { otherwise, .. }) => outgoing.iter().any(|&flow| match graph.edge(flow).guard {
+                Guard::Default => !otherwise.iter().flatten().any(|&it| it == flow),
+                _ => constant_of(graph, flow) == Some(false),
+            }),
+        }
+    }
+
     /// Whether conditions choose the flows, and nothing would be taken if none held.
     pub fn lack_a_default(graph: &Graph, node: NodeId) -> bool {
         let outgoing = &graph.node(node).outgoing;

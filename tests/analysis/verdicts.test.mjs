@@ -53,11 +53,26 @@ const CASES = {
     [bpmn(path(start(), and("split"), task("a"), end()), path("split", task("b"), "end")), "sound"],
   ],
   "an inclusive join may fire early because of a way that is never taken": [
+    [path("all", and("split"), task("a"), "merge"), path("split", "b")],
+    [path("all", xor("x"), open, and("split"), task("a"), "merge"), path("x", otherwise, "merge"), path("split", "b")],
+    [path(task("a"), "merge"), path("all", "b")],
+  ].map((branches) => [
+    bpmn(
+      branches,
+      path(start(), and("all"), and("both"), end()),
+      path(task("b"), xor("never"), when("= false"), xor("merge"), or("join"), "both"),
+      path("never", otherwise, "join"),
+    ),
+    "unsound",
+    "deadlock both",
+    "two-tokens join join_both",
+  ]),
+  "an inclusive join does not wait for an activity whose listener has already got there": [
     [
       bpmn(
-        path(start(), and("all"), and("split"), task("a"), xor("merge"), or("join"), and("both"), end()),
-        path("split", task("b"), xor("never"), when("= false"), "merge"),
-        path("never", otherwise, "join"),
+        path(start(), and("all"), and("split"), task("a"), or("join"), and("both"), end()),
+        path("split", task("b"), "join"),
+        path(boundary("late", "b", b.timer("PT1H"), b.nonInterrupting), "join"),
         path("all", "both"),
       ),
       "unsound",

@@ -7,11 +7,12 @@
 //! - Reduction assumes that no two tokens meet on a cycle or at an inclusive join. Where they do, or where the
 //!   drawing alone says that they could before such a join, the whole scope is loud.
 
-use super::terrain::Shape;
+use super::terrain::{Shape, is_sideline};
 use crate::analysis::atlas::{Atlas, Site};
+use crate::analysis::prompt::Branches;
 use crate::analysis::wiring::Origin;
 use crate::analysis::world::{Happening, Wait, World};
-use crate::graph::{Behavior, BindingId, Cause, Direction, Graph, Join, Node, NodeId, Throw, Undo};
+use crate::graph::{Behavior, BindingId, Cause, Direction, Join, Node, NodeId, Throw, Undo};
 use crate::instance::GraphId;
 use crate::interpreter::DiagnosticKind;
 
@@ -44,7 +45,7 @@ impl Loudness {
         for ((id, scope), shape) in atlas.scopes().zip(shapes) {
             let has_gate = scope.graph.nodes().any(|(_, node)| matches!(node.join, Join::Complex(_)));
             loudness.scopes[id.0 as usize].is_loud =
-                has_gate || scope.graph.ad_hoc.is_some() || shares_a_way_in(&scope.graph, shape);
+                has_gate || scope.graph.ad_hoc.is_some() || may_share_a_way_in(atlas, id, shape);
             for (position, binding) in (0..).zip(scope.graph.bindings()) {
                 let takes = atlas.nature(atlas.work_number(id, BindingId(position))).origin() != Origin::Outside;
                 if takes || atlas.wiring.is_heard(binding) {
@@ -193,17 +194,23 @@ impl OneStep<'_> {
     }
 }
 
-/// Whether branches that run side by side merge before an inclusive join. A token that could still take a flow which
-/// another has filled does not hold the join back, even if it never does take it, so who comes first matters.
-fn shares_a_way_in(graph: &Graph, shape: &Shape) -> bool {
+/// Whether two tokens may have a way to one flow of an inclusive join, though no run need show them meet there.
+///
+/// A token that could still take a flow which another has filled does not hold the join back, even if it never does
+/// take it, so who comes first matters. Such a way may lie along a flow that is never taken, through a listener that
+/// has fired and left its activity running, or where branches that run side by side merge.
+fn may_share_a_way_in(atlas: &Atlas, id: GraphId, shape: &Shape) -> bool {
+    let graph = atlas.graph(id);
     let joins: Vec<_> = graph.nodes().filter(|(_, it)| matches!(it.join, Join::Inclusive)).map(|(id, _)| id).collect();
     if joins.is_empty() {
         return false;
     }
     let is_before_one = shape.paths.walk(joins, graph.scope_node(), Direction::Back);
-    shape.forks_and_merges().into_iter().any(|(fork, merge)| {
-        is_before_one[merge.index()] && splits(graph.node(fork)) && matches!(graph.node(merge).join, Join::Merge)
-    })
+    let mut before = graph.nodes().map(|(node, _)| node).filter(|node| is_before_one[node.index()]);
+    before.any(|node| Branches::leave_out_a_flow(graph, node) || is_sideline(atlas, Site { graph: id, node }))
+        || shape.forks_and_merges().into_iter().any(|(fork, merge)| {
+            is_before_one[merge.index()] && splits(graph.node(fork)) && matches!(graph.node(merge).join, Join::Merge)
+        })
 }
 
 /// Whether a token always waits here, so that what comes before and what comes after happen in different steps.

@@ -75,7 +75,7 @@ pub enum Verdict {
     Sound,
     /// It has a problem that is an error.
     Unsound,
-    /// No error was found, but not every run was seen.
+    /// No error was found, but not every run was seen, or some element may or may not run.
     Undecided,
 }
 
