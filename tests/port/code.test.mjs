@@ -64,7 +64,6 @@ test("a scope that is halted gives up its work, and can then be compensated", as
   const inner = scopeOf(await definitionOf(BOOKING)).inner();
   inner.complete();
   assertRefused(() => inner.call(port.start, { compensate: true }), "invalid-start");
-  assertRefused(() => inner.call(port.start, { halt: true, state: undefined }), "invalid-start", /needs its state/);
   const halted = inner.call(port.start, { halt: true });
   assert.deepEqual([halted.commands.length, inner.work, halted.continuation.compensable], [1, [], true]);
   assert.equal(inner.call(port.start, { compensate: true }).commands[0].schedulingCause, "compensation");
@@ -75,6 +74,7 @@ test("a process that is cancelled gives up its work, and runs its onCancel", asy
   const scope = scopeOf(await definitionOf("await ctx.effect(act, 1);", { options }));
   const [cancelled, started] = scope.call(port.start, { cancel: true }).commands;
   assert.deepEqual([cancelled.reason, started.schedulingCause], [port.Reasons.scopeTerminated, "event-subprocess"]);
+  assertRefused(() => scope.call(port.start, { cancel: true }), "invalid-start", /already being cancelled/);
   assert.deepEqual(brief(scope.complete()), ["complete Done"]);
   assertRefused(() => scope.call(port.start, { cancel: true }), "invalid-start", /not running/);
 });

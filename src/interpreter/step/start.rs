@@ -105,6 +105,9 @@ impl Step<'_> {
                 refuse(scope, "can be compensated only once, from a state that completed as compensable")
             }
             Entry::Halt => Ok(()),
+            Entry::Cancel if self.state.phase == Phase::Compensating => {
+                refuse(scope, "is already being cancelled or compensated")
+            }
             Entry::Cancel if self.state.tokens.alive() > 0 => Ok(()),
             Entry::Cancel => refuse(scope, "is not running, so it cannot be cancelled"),
             Entry::Move(_, node) if graph.has_node(node) && !is_in_the_flow(graph, node) => {
