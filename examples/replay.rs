@@ -97,11 +97,11 @@ impl Call {
         };
         let names: Vec<_>;
         let event = match &self.event {
-            RecordedEvent::Start { compensate } => Event::Start(Beginning {
-                compensate: compensate.unwrap_or_default(),
-                hint: self.host.invocation_correlation.get("startElementId").map(String::as_str),
-                ..Beginning::default()
-            }),
+            RecordedEvent::Start { compensate: Some(true) } => Event::Start(Beginning::Compensate),
+            RecordedEvent::Start { .. } => {
+                let hint = self.host.invocation_correlation.get("startElementId");
+                Event::Start(hint.map_or(Beginning::Default, |id| Beginning::Hint(id)))
+            }
             RecordedEvent::OnWorkCompleted { work, outcomes } => {
                 names = outcomes.iter().flatten().map(String::as_str).collect();
                 Event::Completed { work: work.named()?, outcomes: &names, locals: None }

@@ -49,7 +49,7 @@ export interface StartRequest extends PortRequest {
   compensate?: boolean | undefined;
   /** Stop a running scope, and then run its compensation event subprocess if it has one. */
   cancel?: boolean | undefined;
-  /** Stop a scope that was interrupted or has failed, so that it can be compensated. */
+  /** In a process written as code, stop a scope that was interrupted or has failed, so that it can be compensated. */
   halt?: boolean | undefined;
 }
 
@@ -62,7 +62,7 @@ export interface WorkReport extends PortRequest, LiveWork {
 export interface CompletedRequest extends WorkReport {
   /** Names that select flows, or that answer a decision. */
   outcomes?: readonly string[] | undefined;
-  /** An iteration's own variables, seen only by its loop's conditions and output element. */
+  /** The work's own variables, seen only by its loop and by the handler that compensates it. */
   locals?: object | undefined;
 }
 

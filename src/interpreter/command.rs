@@ -1,11 +1,13 @@
 //! The three commands.
 
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
 use super::{Fault, Handle, Signal, TokenId};
 use crate::graph::{BindingId, Graph, NodeId};
 use crate::value::{Object, Value};
-use serde::{Deserialize, Serialize};
-use std::sync::Arc;
-use tsify::Tsify;
 
 /// One thing for the host to do.
 #[derive(Clone, Debug, PartialEq)]
@@ -120,7 +122,7 @@ pub enum Input {
     },
     /// Assign: the variable to write.
     Assign(Arc<str>, Value),
-    /// Mapping: what was caught, for the mappings to read as `code` and `message`.
+    /// Mapping: the code, the message and the variables of what was caught, for the mappings to read.
     Caught(Option<Arc<str>>, Option<Arc<str>>, Object),
     /// Compensation handler: the locals that the work it undoes was completed with.
     Undone(Object),
@@ -166,7 +168,7 @@ pub enum Reason {
     /// The scope that the listener belonged to has completed.
     #[serde(rename = "bpmn.scope.completed")]
     ScopeCompleted,
-    /// A terminate end event was reached.
+    /// A terminate end event was reached, or the host has cancelled or halted the scope.
     #[serde(rename = "bpmn.scope.terminated")]
     ScopeTerminated,
     /// The scope has failed.

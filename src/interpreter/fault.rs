@@ -1,11 +1,13 @@
 //! Faults, and the sentences that report them.
 
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
 use crate::expr::Budget;
 use crate::graph::{Graph, NodeId};
 use crate::value::{Object, Value};
-use serde::{Deserialize, Serialize};
-use std::sync::Arc;
-use tsify::Tsify;
 
 /// Why a scope cannot go on, or why an incident was raised.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

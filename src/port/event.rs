@@ -40,21 +40,24 @@ pub enum Event<'a> {
     },
 }
 
-/// Where a scope begins. Give at most one, beside the hint.
+/// Where a scope begins. The last three enter it again, and need its state.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Beginning<'a> {
-    /// The start event whose trigger has occurred.
-    pub start_element_id: Option<&'a str>,
-    /// Any element in the flow, to begin there with one token.
-    pub from_element_id: Option<&'a str>,
+pub enum Beginning<'a> {
+    /// At its plain start event, or else at the only one that it has.
+    #[default]
+    Default,
+    /// At the start element hint of the work that started it. Only an event subprocess heeds that.
+    Hint(&'a str),
+    /// At the start event whose trigger has occurred.
+    Trigger(&'a str),
+    /// With one token at any element in the flow.
+    Element(&'a str),
     /// Enter a finished subprocess again, to undo what it did.
-    pub compensate: bool,
+    Compensate,
     /// Stop a running scope, and then run its compensation event subprocess if it has one.
-    pub cancel: bool,
+    Cancel,
     /// Stop a scope that was interrupted or has failed, so that it can be compensated.
-    pub halt: bool,
-    /// The start element hint of the work that started this scope.
-    pub hint: Option<&'a str>,
+    Halt,
 }
 
 /// Names the work that an event is about.
@@ -74,18 +77,18 @@ impl Beginning<'_> {
             let message = || format!("{} has no element {id:?} to start at.", graph.describe(graph.scope_node()));
             graph.find_node(id).ok_or_else(|| Error::new(ErrorCode::InvalidStart, message()).at_element(id, None))
         };
-        let hint = self.hint.filter(|_| graph.scope().kind == ScopeKind::EventSubProcess);
-        let refuse = |message| Err(Error::new(ErrorCode::InvalidStart, message));
-        match (self.start_element_id, self.from_element_id, [self.compensate, self.cancel, self.halt]) {
-            (named, None, [false, false, false]) => {
-                named.or(hint).map_or(Ok(Entry::Default), |id| find(id).map(Entry::Trigger))
+        match self {
+            Self::Hint(id) if graph.scope().kind == ScopeKind::EventSubProcess => find(id).map(Entry::Trigger),
+            Self::Default | Self::Hint(_) => Ok(Entry::Default),
+            Self::Trigger(id) => find(id).map(Entry::Trigger),
+            Self::Element(id) => find(id).map(Entry::Element),
+            _ if !has_state => {
+                let message = "To compensate, cancel or halt a scope, a start needs its state.";
+                Err(Error::new(ErrorCode::InvalidStart, message))
             }
-            (None, Some(id), [false, false, false]) => find(id).map(Entry::Element),
-            (None, None, [true, false, false]) => Ok(Entry::Compensate),
-            (None, None, [false, true, false]) => Ok(Entry::Cancel),
-            (None, None, [false, false, true]) if has_state => Ok(Entry::Halt),
-            (None, None, [false, false, true]) => refuse("To halt a scope, a start needs its state."),
-            _ => refuse("A start takes only one of startElementId, fromElementId, compensate, cancel and halt."),
+            Self::Compensate => Ok(Entry::Compensate),
+            Self::Cancel => Ok(Entry::Cancel),
+            Self::Halt => Ok(Entry::Halt),
         }
     }
 }

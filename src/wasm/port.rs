@@ -7,12 +7,12 @@ use wasm_bindgen::prelude::*;
 use super::call::Call;
 use super::model::document;
 use super::to_object;
-use crate::Error;
 use crate::graph::{Capabilities, Capability, Draft, Graph, Mode};
 use crate::interpreter::{Prune, State, WorkFailure, catcher_of};
 use crate::model::Definition;
 use crate::port::{self, Beginning, Event};
 use crate::value::{Object, Value};
+use crate::{Error, ErrorCode};
 
 #[wasm_bindgen]
 pub struct RawDefinition {
@@ -90,14 +90,14 @@ impl RawGraph {
         from_element_id: Option<String>,
         hint: Option<String>,
     ) -> Result<String, Error> {
-        let beginning = Beginning {
-            start_element_id: start_element_id.as_deref(),
-            from_element_id: from_element_id.as_deref(),
-            compensate: call.compensate(),
-            cancel: call.cancel(),
-            halt: call.halt(),
-            hint: hint.as_deref(),
-        };
+        let beginning = only_one([
+            start_element_id.as_deref().map(Beginning::Trigger),
+            from_element_id.as_deref().map(Beginning::Element),
+            call.compensate().then_some(Beginning::Compensate),
+            call.cancel().then_some(Beginning::Cancel),
+            call.halt().then_some(Beginning::Halt),
+        ])?;
+        let beginning = beginning.or(hint.as_deref().map(Beginning::Hint)).unwrap_or_default();
         call.step(&self.0, scope_instance_id, state.as_deref(), Event::Start(beginning))
     }
 
@@ -158,4 +158,13 @@ impl RawGraph {
 #[wasm_bindgen(js_name = pruneState)]
 pub fn prune_state(state: &str, drop_cancelled: bool) -> Result<String, Error> {
     State::prune_json(state, if drop_cancelled { Prune::DropCancelled } else { Prune::KeepCancelled })
+}
+
+fn only_one(ways: [Option<Beginning<'_>>; 5]) -> Result<Option<Beginning<'_>>, Error> {
+    let mut given = ways.into_iter().flatten();
+    let message = "A start takes only one of startElementId, fromElementId, compensate, cancel and halt.";
+    match (given.next(), given.next()) {
+        (way, None) => Ok(way),
+        _ => Err(Error::new(ErrorCode::InvalidStart, message)),
+    }
 }

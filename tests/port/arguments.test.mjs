@@ -38,9 +38,10 @@ const ARGUMENTS = [
   ["handle", completed("handle"), "text"],
   ["locals", completed("locals"), "object"],
   ["prune", completed("prune"), "flag"],
-  ...["startElementId", "fromElementId", "compensate"].map((it) => [it, started(it)]),
+  ...["startElementId", "fromElementId", "compensate", "cancel", "halt"].map((it) => [it, started(it)]),
   ["message", (message) => port.onWorkFaulted({ ...report, message }), "text"],
   ["errorCode", (errorCode) => port.onWorkFaulted({ ...report, message: "", errorCode }), "text"],
+  ["the variables of a fault", (variables) => port.onWorkFaulted({ ...report, message: "", variables }), "object"],
   ["the errorCode of catcherOf", (errorCode) => port.catcherOf({ ...report, errorCode }), "text"],
   ["code", (code) => port.onWorkSignalled({ ...report, code }), "text"],
   [

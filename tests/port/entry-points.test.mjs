@@ -63,11 +63,22 @@ test("a process can be tried from the middle", () => {
 });
 
 test("a start that names two ways to begin is refused", () => {
-  assertRefused(
-    () => run(chain, { start: { fromElementId: "b", startElementId: "start" } }),
-    "invalid-start",
-    /only one/,
-  );
+  const ways = Object.entries({
+    startElementId: "start",
+    fromElementId: "b",
+    compensate: true,
+    cancel: true,
+    halt: true,
+  });
+  for (const [position, one] of ways.entries()) {
+    for (const other of ways.slice(position + 1))
+      assertRefused(() => run(chain).start(Object.fromEntries([one, other])), "invalid-start", /only one/);
+  }
+});
+
+test("a scope is entered again only with its state", () => {
+  for (const way of ["compensate", "cancel", "halt"])
+    assertRefused(() => run(chain, { start: { [way]: true } }), "invalid-start", /needs its state/);
 });
 
 test("a scope starts once", () => {

@@ -35,7 +35,7 @@ pub fn run_to_the_end() {
     let graph = Graph::build(Definition::from_json(&stored["definition"].to_string()).unwrap(), CAPABILITIES).unwrap();
     let variables = Object::from_json(r#"{ "xs": ["é", { "n": 0.5 }, null] }"#).unwrap();
     let mut host = Host::new(&graph, &variables);
-    host.take(Event::Start(Beginning::default())).unwrap();
+    host.take(Event::Start(Beginning::Default)).unwrap();
     host.complete("book");
     assert_eq!(host.complete("each").state, stored["state"].as_str().unwrap());
 
@@ -53,7 +53,7 @@ pub fn run_to_the_end() {
 pub fn catch_an_error() {
     let (graph, variables) = (payment(CAPABILITIES).unwrap(), Object::from_json(r#"{ "amount": 5 }"#).unwrap());
     let mut host = Host::new(&graph, &variables);
-    host.take(Event::Start(Beginning::default())).unwrap();
+    host.take(Event::Start(Beginning::Default)).unwrap();
     let (timer, work) = (host.work("late").handle, host.work("charge"));
     let failure = WorkFailure { message: "No funds.", code: Some("DECLINED"), ..WorkFailure::default() };
     let answer = host.take(Event::Faulted { work, failure }).unwrap();
@@ -68,7 +68,7 @@ pub fn read_variables() {
     let graph = payment(CAPABILITIES.without(Capability::Incidents)).unwrap();
     let start = |reply: Reply| {
         Reader::serve(&|_| reply.clone(), |variables| {
-            Ok(Host::new(&graph, variables).take(Event::Start(Beginning::default()))?.continuation)
+            Ok(Host::new(&graph, variables).take(Event::Start(Beginning::Default))?.continuation)
         })
     };
     let value = |json: &str| Reply::Value { json: json.into(), type_hint: Some("integer".into()) };
@@ -85,7 +85,7 @@ pub fn refuse_bad_input() {
     assert_eq!(payment(Capabilities::NONE).unwrap_err().code, ErrorCode::MissingCapability);
 
     let (graph, budget) = (payment(CAPABILITIES).unwrap(), Budget::default());
-    let (host, start) = (Snapshot::root("root", CAPABILITIES, &budget), || Event::Start(Beginning::default()));
+    let (host, start) = (Snapshot::root("root", CAPABILITIES, &budget), || Event::Start(Beginning::Default));
     let state = port::step(&graph, None, &host, start(), Some(Prune::DropCancelled)).unwrap().state;
     let refusal = |state: &str, event| port::step(&graph, Some(state), &host, event, None).unwrap_err().code;
     let work = Work { binding_ref: "charge", token: TokenId::from(99), handle: Handle::Number(1) };

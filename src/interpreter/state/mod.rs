@@ -50,6 +50,7 @@ pub struct State {
 /// Fresh → (Starting | Idle →) Running → (Interrupted | Closing →) Completed | Terminated
 ///                  Running → Cancelling → Cancelled
 /// Completed | Terminated → Compensating → Compensated
+/// cancelled from outside → Compensating;  halted → Completed
 /// any phase with tokens → (Failing →) Failed
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

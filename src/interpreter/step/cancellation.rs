@@ -80,7 +80,7 @@ impl Step<'_> {
             self.has_withdrawn = true;
             return;
         }
-        // Such a host meets this only in a scope that faults, and must give up the scope's work by itself.
+        // Such a host meets this only in a scope that faults or that it stops, and gives up that work by itself.
         if !self.host.capabilities.has(Capability::SubtreeCancellation) {
             return;
         }
