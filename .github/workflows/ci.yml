@@ -10,8 +10,6 @@ permissions:
 
 jobs:
   check:
-    # The job is not root, so set-up installs no system package. It needs none: this image has rustup, a C compiler,
-    # Chrome, Firefox and both drivers.
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     env:
@@ -25,6 +23,8 @@ jobs:
         with:
           node-version: 20
           cache: npm
+      # The job is not root, so set-up installs no system package. The image has all that it needs but this one.
+      - run: sudo apt-get update && sudo apt-get install --yes --no-install-recommends pgbouncer
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - uses: actions/cache@v4
         with:
