@@ -47,4 +47,5 @@ test("what cannot be evaluated is refused with its cause", () => {
   assertRefused(() => evaluate(7), "invalid-argument", /expression must be a string/);
   assertRefused(() => evaluate('= "\ud800"'), "invalid-argument", /surrogate/);
   for (const variables of [null, 7, [], new Map()]) assertRefused(() => evaluate("= 1", variables), "invalid-argument");
+  assertRefused(() => evaluate("= now()", {}, { time: 0 }), "invalid-argument", /"time"/);
 });

@@ -77,4 +77,8 @@ test("a malformed scenario is refused before any step is taken", () => {
   const steps = [{ start: "nowhere" }, { complete: "a", expected: {} }];
   assert.throws(() => play(steps), refusal("invalid-argument", /Step 2 cannot have "expected"/));
   assert.throws(() => checkScenario(JSON.parse('{"__proto__": {}}')), refusal("invalid-argument", /"__proto__"/));
+  assert.throws(
+    () => playScenario(model, { steps: [{ start: "main" }] }, { restore: true }),
+    refusal("invalid-argument", /"restore"/),
+  );
 });
