@@ -19,7 +19,7 @@ export function decode(bytes: Uint8Array): string {
     return decoder.decode(bytes, { stream: true }) + decoder.decode();
   } catch {
     const [readable = ""] = new TextDecoder(label).decode(bytes).split("\ufffd", 1);
-    const line = readable.split("\n").length;
+    const line = readable.split(/\r\n?|\n/).length;
     throw refusal(
       `The file should be ${label}, but line ${line} has bytes that are not. ` +
         `Save it as ${label}, or name its real encoding in the XML declaration, such as encoding="windows-1252".`,

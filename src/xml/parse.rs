@@ -1,6 +1,6 @@
 //! Text to an XML tree with BPMN's root, or the reason why there is none.
 
-use roxmltree::{Document, ParsingOptions};
+use roxmltree::{Document, ParsingOptions, TextPos};
 
 use super::{
     lines::Lines,
@@ -48,13 +48,14 @@ fn refusal(cause: &roxmltree::Error, lines: &Lines, markup: &str) -> Error {
         NoRootNode | UnclosedRootNode | UnexpectedEndOfStream => {
             ("it ends before its root element does, so it may be truncated".to_owned(), at(markup.len()))
         }
-        _ => {
-            let (position, (first_line, first_column)) = (cause.pos(), at(0));
-            let indent = if position.row == 1 { first_column - 1 } else { 0 };
-            let reason = cause.to_string().replace(&format!(" at {position}"), "");
-            (reason, (position.row + first_line - 1, position.col + indent))
-        }
+        _ => (cause.to_string().replace(&format!(" at {}", cause.pos()), ""), at(offset_of(cause.pos(), markup))),
     };
     let message = format!("The XML cannot be read at line {line}, column {column}: {reason}.");
     Error::new(ErrorCode::InvalidXml, message).at_position(line, column)
+}
+
+/// The parser counts rows by line feeds alone, and columns in characters.
+fn offset_of(TextPos { row, col }: TextPos, markup: &str) -> usize {
+    let start: usize = markup.split_inclusive('\n').take(row as usize - 1).map(str::len).sum();
+    start + markup[start..].chars().take(col as usize - 1).map(char::len_utf8).sum::<usize>()
 }

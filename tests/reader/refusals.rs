@@ -17,6 +17,7 @@ fn malformed_xml_is_placed_in_the_text_as_given() {
     let cases = [
         ("", "empty", (1, 1)),
         ("\n\n<a>\n <b></a>", "expected 'b' tag, not 'a'.", (4, 5)),
+        ("\r\r\n<a>\r é<b></a>", "expected 'b' tag, not 'a'.", (4, 6)),
         ("\u{feff}  <a></b>", "line 1, column 6", (1, 6)),
         ("<a>\n<b>é", "truncated", (2, 5)),
         ("<?xml version=\"1.0\"?>\n<!DOCTYPE a [<!ENTITY b \"c\">]><a/>", "DTD", (2, 1)),
@@ -24,6 +25,16 @@ fn malformed_xml_is_placed_in_the_text_as_given() {
     for (text, cause, (line, column)) in cases {
         let error = refusal(text, ErrorCode::InvalidXml, cause);
         assert_eq!((error.line, error.column), (Some(line), Some(column)), "{text}");
+    }
+}
+
+#[test]
+fn lines_are_the_same_however_they_end() {
+    let text = file(&process(&(0..200).map(|n| format!("\n<task id='t{n}'/>")).collect::<String>()));
+    for ending in ["\n", "\r\n", "\r"] {
+        let document = xml::read(&text.replace('\n', ending)).unwrap();
+        let lines = document.definitions[0].scopes[0].elements.iter().map(|it| it.line);
+        assert!(lines.eq((2..202).map(Some)), "{ending:?}");
     }
 }
 
