@@ -24,6 +24,9 @@ pub(super) struct Starter {
     pub starts: Vec<NodeId>,
 }
 
+/// A process, and where it starts if it has a start event. An opening has one for each starter.
+pub(super) type Entrance = (ProcessId, Option<NodeId>);
+
 const NOWHERE: u64 = u64::MAX;
 
 impl Cast {
@@ -56,7 +59,7 @@ impl Cast {
     }
 
     /// Where each process starts in one of them.
-    pub fn opening(&self, mut number: usize) -> impl Iterator<Item = (ProcessId, Option<NodeId>)> {
+    pub fn opening(&self, mut number: usize) -> impl Iterator<Item = Entrance> {
         self.starters.iter().map(move |Starter { process, starts }| {
             let position = number % starts.len().max(1);
             number /= starts.len().max(1);

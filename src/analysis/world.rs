@@ -2,11 +2,10 @@
 
 use super::atlas::{Atlas, Nature, Site};
 use super::cast::Cast;
+use super::cast::Entrance;
 use crate::collections::{Digest, sort_by_number};
-use crate::graph::{Mode, NodeId};
-use crate::instance::{
-    BusinessError, Completion, GraphId, Instance, Library, ProcessId, Selector, Status, WorkId, WorkOutline,
-};
+use crate::graph::Mode;
+use crate::instance::{BusinessError, Completion, GraphId, Instance, Library, Selector, Status, WorkId, WorkOutline};
 use crate::interpreter::{Diagnostic, DiagnosticKind, Grain, State};
 use crate::routing::Topic;
 use crate::simulation::{Moment, Options, RunId, Simulation, Start};
@@ -69,7 +68,7 @@ impl World {
     }
 
     /// Begins afresh.
-    pub fn open(&mut self, starts: impl Iterator<Item = (ProcessId, Option<NodeId>)>) -> Result<(), Error> {
+    pub fn open(&mut self, starts: impl Iterator<Item = Entrance>) -> Result<(), Error> {
         self.resume(Moment::default());
         for (process, start) in starts {
             let graph = self.library().root(process);

@@ -253,3 +253,21 @@ test("a run that never ends is refused, and its parameters can still be listed",
   assert.throws(() => many(breeding), { code: "limit-exceeded", message: /1000 instances/ });
   assert.equal(many(xml, { probabilities: { a: 1 }, runs: 0 }).parameters.length, 3);
 });
+
+test("each of many pools draws its own start event", () => {
+  const ids = Array.from({ length: 40 }, (_, index) => `pool${index}`);
+  const pool = (id) =>
+    b.process(
+      id,
+      path(start(`${id}A`), task(`${id}Task`)),
+      path(start(`${id}B`), `${id}Task`),
+      b.element("receiveTask", `${id}Hear`),
+    );
+  const flows = ids
+    .slice(1)
+    .map((id, index) =>
+      b.element("messageFlow", `to${id}`, { sourceRef: `${ids[index]}Task`, targetRef: `${id}Hear` }),
+    );
+  const { elements } = many(b.definitions(b.element("collaboration", "pools", flows), ...ids.map(pool)), { runs: 200 });
+  for (const id of ids) assertNear(elements[`${id}A`] / 200, 0.5, 0.5, 200);
+});

@@ -11,7 +11,7 @@ use super::odds::{Draw, Odds};
 use super::random::Random;
 use super::tally::{EndingStatus, Footprint, Tally};
 use crate::Error;
-use crate::analysis::cast::Cast;
+use crate::analysis::cast::Entrance;
 use crate::analysis::world::{Wait, World};
 use crate::collections::Digest;
 use crate::instance::WorkId;
@@ -31,8 +31,8 @@ pub(super) struct Course {
     states: Vec<Known>,
     states_by_key: HashMap<Digest, u32>,
     moves: Vec<Passage>,
-    /// The moves that open a run, each with the number of its opening.
-    openings: Vec<(usize, u32)>,
+    /// The moves that open a run, each after its opening.
+    openings: Vec<(Vec<Entrance>, u32)>,
     room: usize,
     /// The state that the run is in, unless it has gone on in the interpreter.
     state: Option<u32>,
@@ -74,13 +74,13 @@ impl Course {
         Self { world, states, states_by_key, moves, openings, room, state: None, serials, live, works, ends }
     }
 
-    pub fn open(&mut self, cast: &Cast, opening: usize, habits: &Habits, tally: &mut Tally) -> Result<(), Error> {
+    pub fn open(&mut self, opening: &[Entrance], habits: &Habits, tally: &mut Tally) -> Result<(), Error> {
         [&mut self.serials, &mut self.works, &mut self.ends].into_iter().for_each(Vec::clear);
-        let mut known = self.openings.iter().find(|(number, _)| *number == opening).map(|&(_, passage)| passage);
+        let mut known = self.openings.iter().find(|(other, _)| other == opening).map(|&(_, passage)| passage);
         if known.is_none() {
-            self.world.open(cast.opening(opening))?;
+            self.world.open(opening.iter().copied())?;
             known = self.remember(0, habits)?;
-            self.openings.extend(known.map(|passage| (opening, passage)));
+            self.openings.extend(known.map(|passage| (opening.to_vec(), passage)));
         }
         match known {
             Some(passage) => self.follow(passage, 0),

@@ -21,7 +21,7 @@ pub use self::result::{BatchResult, Bin, DurationSummary, RunEnding};
 pub use self::tally::EndingStatus;
 use self::tally::Tally;
 use super::atlas::Site;
-use super::cast::Cast;
+use super::cast::{Cast, Entrance};
 use super::world::World;
 use crate::error::quoted_list;
 use crate::limits::{BATCH_RUNS, INSTANCES_IN_ONE_RUN, STEPS_IN_ONE_RUN};
@@ -60,6 +60,8 @@ impl Default for BatchOptions {
 /// A batch under way. Call [`advance`](Self::advance) until it is done, and then [`result`](Self::result).
 pub struct Batch {
     cast: Cast,
+    /// That of the run at hand.
+    opening: Vec<Entrance>,
     course: Course,
     habits: Habits,
     keys: Keys,
@@ -88,6 +90,7 @@ impl Batch {
             course: Course::new(world, if options.remember { ROOM } else { 0 }),
             agenda: Agenda::default(),
             random: Random::default(),
+            opening: cast.opening(0).collect(),
             cast,
             habits,
             keys,
@@ -112,8 +115,8 @@ impl Batch {
     fn run(&mut self) -> Result<u32, Error> {
         self.random = Random::of_run(self.seed, self.done);
         self.agenda.clear();
-        let opening = self.draw_opening();
-        self.course.open(&self.cast, opening, &self.habits, &mut self.tally)?;
+        self.draw_opening();
+        self.course.open(&self.opening, &self.habits, &mut self.tally)?;
         self.plan(None);
         let mut steps = 0;
         while let Some((due, serial)) = self.agenda.pop() {
@@ -135,14 +138,15 @@ impl Batch {
         Ok(steps)
     }
 
-    fn draw_opening(&mut self) -> usize {
+    fn draw_opening(&mut self) {
         let world = &self.course.world;
-        self.cast.starters.iter().rev().filter(|starter| starter.starts.len() > 1).fold(0_usize, |opening, starter| {
+        let choices = self.cast.starters.iter().zip(&mut self.opening).filter(|(starter, _)| starter.starts.len() > 1);
+        for (starter, (_, start)) in choices {
             let root = world.library().entry(starter.process).ok();
             let sites = root.into_iter().flat_map(|graph| starter.starts.iter().map(move |&node| Site { graph, node }));
             let chances: Vec<_> = sites.map(|site| self.habits.entry_chances[world.atlas.site_number(site)]).collect();
-            opening.saturating_mul(starter.starts.len()).saturating_add(self.random.pick(&chances))
-        })
+            *start = Some(starter.starts[self.random.pick(&chances)]);
+        }
     }
 
     /// Gives a time to each wait that the reply to `last` has added.

@@ -4,10 +4,9 @@ use super::moves::Move;
 use super::problem::{Expectation, Fields, ScenarioStep};
 use crate::Error;
 use crate::analysis::atlas::Site;
-use crate::analysis::cast::Cast;
+use crate::analysis::cast::{Cast, Entrance};
 use crate::analysis::world::{Reply, Wait, World};
-use crate::graph::NodeId;
-use crate::instance::{ProcessId, Wanted};
+use crate::instance::Wanted;
 use crate::simulation::RunId;
 use crate::value::Value;
 
@@ -83,9 +82,9 @@ impl<'a> Witness<'a> {
         steps
     }
 
-    fn opening(world: &'a mut World, starts: Vec<(ProcessId, Option<NodeId>)>) -> Result<Self, Error> {
+    fn opening(world: &'a mut World, starts: Vec<Entrance>) -> Result<Self, Error> {
         world.open(starts.iter().copied())?;
-        let step = |(process, start): (ProcessId, Option<NodeId>)| {
+        let step = |(process, start): Entrance| {
             let graph = world.library().root(process);
             let at = start.filter(|&node| graph.starts.plain != [node]).map(|node| ("at", graph.id_of(node).into()));
             (None, Fields([("start", Value::Text(graph.id().clone()))].into_iter().chain(at).collect()))
