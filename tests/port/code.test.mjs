@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { load, Simulation } from "tokenway";
 import * as port from "tokenway/port";
 import { definitionOf } from "../author/support/compile.mjs";
 import { brief, graphOf } from "./support/host.mjs";
@@ -77,4 +78,12 @@ test("a process that is cancelled gives up its work, and runs its onCancel", asy
   assertRefused(() => scope.call(port.start, { cancel: true }), "invalid-start", /already being cancelled/);
   assert.deepEqual(brief(scope.complete()), ["complete Done"]);
   assertRefused(() => scope.call(port.start, { cancel: true }), "invalid-start", /not running/);
+});
+
+test("a simulation's trace of the port has the same calls", async () => {
+  const handlers = { "*"() {} };
+  const run = new Simulation(load(await definitionOf(BOOKING)), { handlers, trace: "port" }).start("main");
+  const calls = run.trace.filter(({ type }) => type === "portCall").map(({ event }) => event);
+  assert.deepEqual(calls.find(({ type }) => type === "onWorkFaulted").variables, { beds: 0 });
+  assert.equal(calls.filter(({ halt }) => halt).length, 1);
 });

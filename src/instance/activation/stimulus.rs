@@ -63,17 +63,21 @@ impl Stimulus<'_> {
             set("tokenId", token.to_string().into());
         }
         match self {
-            Self::Start(Entry::Default | Entry::Halt | Entry::Move(..)) | Self::Migrated(_) => {}
+            Self::Start(Entry::Default | Entry::Move(..)) | Self::Migrated(_) => {}
             Self::Start(Entry::Trigger(node)) => set("startElementId", graph.id_of(*node).into()),
             Self::Start(Entry::Element(node)) => set("fromElementId", graph.id_of(*node).into()),
             Self::Start(Entry::Compensate) => set("compensate", true.into()),
             Self::Start(Entry::Cancel) => set("cancel", true.into()),
+            Self::Start(Entry::Halt) => set("halt", true.into()),
             Self::Completed { outcomes, .. } => {
                 set("outcomes", outcomes.iter().map(|&it| it.into()).collect::<Vec<_>>().into())
             }
-            Self::Faulted { failure: WorkFailure { message, code, .. }, .. } => {
+            Self::Faulted { failure: WorkFailure { message, code, variables }, .. } => {
                 set("message", (*message).into());
                 set("errorCode", code.unwrap_or_default().into());
+                if !variables.is_empty() {
+                    set("variables", variables.clone().into());
+                }
             }
             Self::Signalled { signal: Signal::Escalation { .. }, .. } => set("code", ESCALATION_SIGNAL_CODE.into()),
             Self::Signalled { signal: Signal::Compensate { .. }, .. } => set("code", COMPENSATE_SIGNAL_CODE.into()),
