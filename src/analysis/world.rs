@@ -1,8 +1,7 @@
 //! A simulation with its data left open, driven one reply at a time.
 
 use super::atlas::{Atlas, Nature, Site};
-use super::cast::Cast;
-use super::cast::Entrance;
+use super::cast::{Cast, Entrance};
 use crate::collections::{Digest, sort_by_number};
 use crate::graph::Mode;
 use crate::instance::{BusinessError, Completion, GraphId, Instance, Library, Selector, Status, WorkId, WorkOutline};
