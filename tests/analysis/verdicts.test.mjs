@@ -245,6 +245,20 @@ const CASES = {
       "dead-element join after end",
     ],
   ],
+  "a cycle fires to its count where only that frees a run": [
+    ["R52/P1W", "sound"],
+    ["R51/P1W", "unsound", "deadlock wait", "deadlock all"],
+  ].map(([cycle, ...expected]) => [
+    bpmn(
+      path(start(), subProcess("plan", b.catchEvent("wait", b.signal("go"))), end()),
+      path(
+        boundary("due", "plan", b.cycle(cycle), b.nonInterrupting),
+        task("all", { startQuantity: 52 }),
+        end("paid", b.signal("go")),
+      ),
+    ),
+    ...expected,
+  ]),
   "a constant count is kept where another pool counts along": [
     [4, "sound"],
     [5, "unsound", "deadlock take", "dead-element taken"],
