@@ -157,7 +157,7 @@ export class Turns {
     const begin = (inputs: Request[], isHopeful: boolean) =>
       cross(() => {
         raw.begin(now, Math.max(lastStamp, realNow() * 1000), id, isHopeful);
-        for (const request of inputs.splice(0)) if (push(raw, request)) inputs.push(request);
+        for (const request of [...inputs]) if (!push(raw, request)) inputs.splice(inputs.indexOf(request), 1);
         return wanted(raw);
       });
     let scout: Scout | undefined;
@@ -240,6 +240,7 @@ function batchesOf(requests: Request[]): Request[][] {
   return batches;
 }
 
+/** False if the request has been refused. */
 function push(raw: RawEngine, request: Request): boolean {
   try {
     raw.push(request.input, request.variables);
