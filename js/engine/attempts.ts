@@ -13,6 +13,8 @@ import type { Request, Turns } from "./turns.js";
 
 /** How long a request that the store has failed waits before it is made again. */
 const RETRY_MS = 1000;
+/** Making the same request again would only get the same refusal. */
+const LASTING: readonly TokenwayError["code"][] = ["invalid-argument", "limit-exceeded", "trapped"];
 
 export class Attempts {
   readonly #settings: Settings;
@@ -119,15 +121,15 @@ export class Attempts {
     }
   }
 
-  /** Makes a request until it is taken or is refused for good, and calls back when it is. */
-  insist(input: string, variables: string | undefined, answered: (refusal?: TokenwayError) => void): void {
+  /** Gives an input until it is stored. If it is refused for good, the one that `instead` makes takes its place. */
+  insist(input: string, variables: string | undefined, stored: () => void, instead?: (reason: string) => string): void {
     const request: Request = {
       input,
       variables,
       kind: "change",
-      resolve: () => answered(),
+      resolve: stored,
       reject: (error) => {
-        if (isAboutTheInput(error, variables)) return answered(error);
+        if (instead && LASTING.includes(error.code)) return this.insist(instead(error.message), undefined, stored);
         // A large one may be all that a full disk has no room for.
         this.#owed.push({ ...request, kind: (variables?.length ?? 0) > 4096 ? "alone" : "change" });
         this.#retryAt = Math.min(this.#retryAt, this.#now() + RETRY_MS);
@@ -181,19 +183,14 @@ export class Attempts {
   }
 
   #report(attempt: Attempt, [ending, variables]: Report): void {
-    this.insist(attempt.inputFor(ending), variables, (refusal) => {
-      if (refusal) return this.#report(attempt, incident(refusal.message));
+    const forget = () => {
       this.#all.delete(attempt);
       if (this.#byKey.get(attempt.dispatch.key) === attempt) this.#byKey.delete(attempt.dispatch.key);
-    });
+    };
+    this.insist(attempt.inputFor(ending), variables, forget, (reason) => attempt.inputFor(incident(reason)[0]));
   }
 }
 
 function envelopeOf({ dispatch, abort }: Attempt): Envelope {
   return Object.defineProperty(JSON.parse(dispatch.subject) as Envelope, "signal", { get: () => abort.signal });
-}
-
-/** Making the same request again would only get the same refusal. */
-function isAboutTheInput({ code }: TokenwayError, variables: string | undefined): boolean {
-  return code === "invalid-argument" || code === "limit-exceeded" || (code === "trapped" && variables !== undefined);
 }

@@ -1,7 +1,7 @@
 // Finds what is due, and acts on what each turn comes to.
 
 import type { RawEngine } from "../../pkg/tokenway.js";
-import type { Swept } from "../../pkg/types.js";
+import type { Lease, Swept } from "../../pkg/types.js";
 import { errorOf } from "../errors.js";
 import { after, realNow, soon, within } from "../real-time.js";
 import type { Renewable } from "../renewable.js";
@@ -20,6 +20,8 @@ const SWEEP_MS = 60_000;
 const REVIEW_MS = 60_000;
 /** How long the store is left alone after it has failed. */
 const REST_MS = 1000;
+/** How often a timer or the like is claimed for a short time only. */
+const SHORT_LEASES = 2;
 
 export class Scheduler implements Audience, Follower {
   readonly turns: Turns;
@@ -231,11 +233,21 @@ export class Scheduler implements Audience, Follower {
   #attend({ key, version: fence, queued }: QueuedRecord): void {
     const queue = this.#queues.get(queued.queue);
     queue.free--;
-    this.#attempts.insist(JSON.stringify({ attend: { key, fence } }), undefined, (refusal) => {
-      if (refusal) this.#settings.report(refusal);
+    const lease = { key, fence };
+    if (queue.runner === undefined && queued.attempts > SHORT_LEASES) this.#prolong(lease, queued.attempts);
+    const release = () => {
       queue.free++;
       this.#changed();
-    });
+    };
+    const forgo = (reason: string) => JSON.stringify({ forgo: [lease, reason] });
+    this.#attempts.insist(JSON.stringify({ attend: lease }), undefined, release, forgo);
+  }
+
+  /** Engines would take a record from each other for ever if it outlasted each lease. A failure costs only one more. */
+  #prolong(lease: Lease, attempts: number): void {
+    const { clock, leaseMs } = this.#settings;
+    const input = JSON.stringify({ renew: [lease, clock.now() + (attempts - SHORT_LEASES) * leaseMs] });
+    this.turns.submit({ input, variables: undefined, kind: "alone", resolve() {}, reject() {} });
   }
 
   #pollEndings(): void {

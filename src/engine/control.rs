@@ -8,12 +8,11 @@ use super::migration::MigrationPlan;
 use super::queues::{Errand, Queue};
 use super::receipts::InputDisposition;
 use super::residents::{Resident, Slot};
-use super::step::{Attempt, Step};
+use super::step::{Attempt, Halt, Step};
 use super::store::keys::{self, Key};
 use super::store::{Queued, Record};
 use super::{Engine, Id};
 use crate::instance::{Status, WorkId};
-
 use crate::routing::Address;
 use crate::time::Instant;
 use crate::{Error, ErrorCode};
@@ -244,6 +243,6 @@ fn changes(Resident { head, instance, .. }: &Resident, command: &ControlCommand)
     }
 }
 
-fn conflict(message: String) -> super::step::Halt {
+fn conflict(message: String) -> Halt {
     Error::new(ErrorCode::Conflict, message).into()
 }

@@ -28,6 +28,15 @@ impl Engine {
         self.turn.spent + self.runtime.budget.spent() > UNITS_PER_TURN
     }
 
+    /// Fills the turn, but takes nothing from the input at hand.
+    pub(super) fn count_visits(&mut self, visits: usize) {
+        self.turn.spent += visits as u64 * Budget::VISIT;
+    }
+
+    pub(super) fn count_bytes(&mut self, bytes: usize) {
+        self.count_visits(bytes / BYTES_PER_VISIT);
+    }
+
     pub(super) fn charge_for_instance(&mut self, variables: &Object) {
         self.charge(VISITS_PER_INSTANCE, variables);
     }

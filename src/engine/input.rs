@@ -40,6 +40,8 @@ pub enum Input {
     Purge(String),
     Sweep(#[tsify(type = "number")] Instant, Option<String>),
     Attend(Lease),
+    /// Attending to a record was refused, for this reason.
+    Forgo(Lease, String),
     Renew(Lease, i64),
     Report(#[tsify(type = "string")] TaskId, String, Ending),
     Published(Lease, Ending),
@@ -89,7 +91,7 @@ pub enum Ending {
 /// Names some work in all the world and for all time. As text, it is also the work's idempotency key.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub struct TaskId {
+pub(crate) struct TaskId {
     pub(super) instance: Id,
     pub(super) birth: u64,
     pub(super) work: WorkId,
@@ -169,6 +171,7 @@ impl Engine {
             Input::Purge(instance) => self.purge(&id(instance)).map(|count| write(&count)),
             Input::Sweep(before, after) => self.sweep(*before, after.as_deref()).map(|it| write(&it)),
             Input::Attend(lease) => self.attend(lease).map(nothing),
+            Input::Forgo(lease, reason) => self.forgo(lease, reason).map(nothing),
             Input::Renew(lease, until) => self.renew(lease, *until).map(|goes_on| write(&goes_on)),
             Input::Report(task, fence, ending) => self.report(task, fence, ending, variables).map(nothing),
             Input::Published(lease, ending) => self.published(lease, ending).map(nothing),

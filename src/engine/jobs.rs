@@ -118,7 +118,7 @@ impl Engine {
         match work {
             Some(work) if self.has_stopped(slot, work) => return Ok(()),
             Some(_) => self.catch_up(slot)?,
-            None => drop(self.oldest_envelope(slot)?),
+            None => self.oldest_envelope(slot).map(|json| self.count_bytes(json.len()))?,
         }
         self.turn.offers.push(Offer { slot, work, claimed: Some(record) });
         Ok(())
@@ -183,6 +183,7 @@ impl Engine {
             ),
             None => (self.oldest_envelope(slot).unwrap_or_default(), Object::new()),
         };
+        self.ledger.add_bytes(subject.len());
         let awaited = &mut self.residents[slot].awaited;
         (awaited.jobs, awaited.until) = (awaited.jobs + u32::from(work.is_some()), queued.due);
         self.turn.outcome.dispatches.push(Dispatch { key, fence, queued, subject, variables });

@@ -90,30 +90,35 @@ impl Engine {
     }
 
     pub(super) fn take_joined(&mut self, key: &str, joined: &Joined) -> Attempt {
-        let (outcome, post, message_id, variables) = match joined {
-            Joined::Start(process, id, variables) => {
-                let post = Post::Start(process.as_str().into(), id.clone());
-                (self.start(process, Some(id.clone()), variables), post, None, variables)
-            }
+        let outcome = match joined {
+            Joined::Start(process, id, variables) => self.start(process, Some(id.clone()), variables),
             Joined::Message(message, variables) => {
                 if message.instance_id.as_ref().map_or(Ok(false), |id| self.follows_start(key, id))? {
                     return Ok(());
                 }
-                (self.publish(message, variables), message.post(), message.id.as_deref(), variables)
+                self.publish(message, variables)
             }
         };
         match outcome {
             Err(Halt::Again) => return Err(Halt::Again),
-            Err(Halt::Refused(error)) => {
-                let why = (InputDisposition::Refused, Some(error.message));
-                self.file_dead_letter(why, post, message_id, variables.clone());
-            }
+            Err(Halt::Refused(error)) => self.bury_joined(key, joined, InputDisposition::Refused, Some(error.message)),
             Ok(Receipt { disposition: InputDisposition::Duplicate, .. })
-            | Ok(Receipt { action: None | Some(InputAction::DeadLetter), .. }) => {}
-            Ok(receipt) => self.keep_dead_letter(receipt.disposition, post, message_id, variables.clone()),
+            | Ok(Receipt { action: None | Some(InputAction::DeadLetter), .. }) => self.ledger.delete(key.to_owned()),
+            Ok(receipt) => self.bury_joined(key, joined, receipt.disposition, None),
         }
-        self.ledger.delete(key.to_owned());
         Ok(())
+    }
+
+    /// Makes a dead letter of the record at `key`.
+    pub(super) fn bury_joined(&mut self, key: &str, joined: &Joined, why: InputDisposition, reason: Option<String>) {
+        let (post, message_id, variables) = match joined {
+            Joined::Start(process, id, variables) => {
+                (Post::Start(process.as_str().into(), id.clone()), None, variables)
+            }
+            Joined::Message(message, variables) => (message.post(), message.id.as_deref(), variables),
+        };
+        self.file_dead_letter((why, reason), post, message_id, variables.clone());
+        self.ledger.delete(key.to_owned());
     }
 
     /// A message must not overtake the start of its instance. Takes that start first, or else moves the message to the

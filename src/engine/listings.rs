@@ -108,15 +108,8 @@ impl Listings {
         let mut listings = Self { status: Some(instance.status()), ..Self::default() };
         for work in instance.work_after(WorkId::ROOT) {
             if let Some(standing) = Standing::of(library, instance, work) {
-                listings.insert(
-                    work.into(),
-                    Listing {
-                        standing,
-                        stamp: 0,
-                        keys: Vec::new(),
-                        closure: Closure::of(library, instance, head, work),
-                    },
-                );
+                let closure = Closure::of(library, instance, head, work);
+                listings.insert(work.into(), Listing { standing, stamp: 0, keys: Vec::new(), closure });
             }
         }
         for (work, stamp, keys) in read_pages::<(u64, u64, Vec<String>)>(parts, PART)? {
@@ -212,6 +205,8 @@ impl Engine {
         if let Some(census) = &mut listings.census {
             touched.iter().for_each(|&work| census.note(&deployment.library, instance, work.into()));
         }
+        // Members bring their own steps, so the budget does not show how wide an input has been.
+        self.count_visits(touched.len());
         for work in touched {
             let resident = &self.residents[slot];
             let standing = Standing::of(resident.library(), &resident.instance, work.into());

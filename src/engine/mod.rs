@@ -50,7 +50,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub use deployment::Settings;
-pub use input::{Input, TaskId};
+pub use input::Input;
 pub use jobs::Dispatch;
 pub use store::{Commit, Queued, Range, Record};
 
@@ -62,6 +62,7 @@ use crate::time::Instant;
 use crate::value::Object;
 use crate::{Error, Model};
 use deployment::Deployment;
+use input::TaskId;
 use residents::Residents;
 use step::Agenda;
 use store::Ledger;
@@ -130,7 +131,7 @@ struct Turn {
     is_hopeful: bool,
     inputs: VecDeque<(Input, Object)>,
     agendas: Vec<Agenda>,
-    /// The budget that the inputs and timers before the one at hand have spent.
+    /// The budget that the inputs and timers before the one at hand have spent, and what no budget counts.
     spent: u64,
     offers: Vec<jobs::Offer>,
     /// The instances that could not be read, and that messages therefore pass by.

@@ -117,10 +117,8 @@ impl Engine {
                     Found::Open(asker) => self.deliver_reply(asker, *waiter, to, answer)?,
                     Found::Missing => false,
                     Found::Damaged(_) => {
-                        self.keep_for_damaged(
-                            id,
-                            &Errand::Reply(id.clone(), *waiter, Box::new((to.clone(), answer.clone()))),
-                        );
+                        let reply = Box::new((to.clone(), answer.clone()));
+                        self.keep_for_damaged(id, &Errand::Reply(id.clone(), *waiter, reply));
                         true
                     }
                 }

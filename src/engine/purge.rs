@@ -3,6 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::receipts::InputDisposition;
 use super::residents::{Found, Slot};
 use super::step::Attempt;
 use super::store::keys::{self, Key};
@@ -34,7 +35,7 @@ impl Engine {
                     let message = format!("The instance {id:?} cannot be purged: {obstacle}.");
                     return Err(Error::new(ErrorCode::Conflict, message).into());
                 }
-                self.empty_inbox(slot, super::receipts::InputDisposition::Late);
+                self.empty_inbox(slot, InputDisposition::Late);
                 self.unlist_instance(slot);
                 self.residents[slot].has_changed = true;
             }

@@ -8,6 +8,7 @@ use tsify::Tsify;
 use super::input::Lease;
 use super::joined::Joined;
 use super::letters::KeptLetter;
+use super::receipts::InputDisposition;
 use super::residents::{Found, Slot};
 use super::signals::Broadcast;
 use super::step::{Attempt, Halt};
@@ -15,10 +16,10 @@ use super::store::keys::{self, Key};
 use super::store::{Queued, Record};
 use super::strays::ClosedWait;
 use super::{Engine, Id, TaskId};
-use crate::Error;
 use crate::instance::{Answer, ReplyTo, WorkId};
 use crate::json::write;
 use crate::time::Instant;
+use crate::{Error, ErrorCode};
 
 /// Before the name of a queue, it keeps a record from being claimed.
 const PARKED: &str = "parked/";
@@ -27,6 +28,7 @@ const LARGE: &str = "/large";
 const LARGE_BYTES: usize = 512 * 1024;
 const SMALL_AT_ONCE: u32 = 200;
 const LARGE_AT_ONCE: u32 = 4;
+const MINUTE_MILLIS: i64 = 60_000;
 
 /// What a queued record stands for.
 #[derive(Debug, Serialize, Deserialize)]
@@ -97,20 +99,20 @@ impl Queue<'_> {
 }
 
 impl Queued {
-    pub(super) fn is_in(&self, queue: Queue) -> bool {
-        self.queue == queue.name()
-    }
-
     /// In the right queue for a record that it takes reading `bytes` to see to.
     pub(super) fn reading(self, bytes: usize) -> Self {
         let is_moved = bytes > LARGE_BYTES && !self.queue.ends_with(LARGE);
         if is_moved { Self { queue: [&self.queue, LARGE].concat().into(), ..self } } else { self }
     }
 
-    /// Out of reach until the instance can go on. A claim that came to nothing was no attempt.
+    /// Out of reach until the instance can go on.
     pub(super) fn parked(self) -> Self {
-        let attempts = self.attempts.saturating_sub(self.leased.into());
-        Self { queue: [PARKED, &self.queue].concat().into(), attempts, leased: false, ..self }
+        Self { queue: [PARKED, &self.queue].concat().into(), ..self.unclaimed() }
+    }
+
+    /// A claim that came to nothing was no attempt.
+    fn unclaimed(self) -> Self {
+        Self { attempts: self.attempts.saturating_sub(self.leased.into()), leased: false, ..self }
     }
 }
 
@@ -154,9 +156,11 @@ impl Engine {
 
     /// Extends a lease, and says whether its holder should go on.
     pub(super) fn renew(&mut self, lease: &Lease, until: i64) -> Attempt<bool> {
-        let Some((record, queued)) = self.leased(lease)?.filter(|(_, it)| !it.is_in(Queue::Engine)) else {
+        let Some((record, queued)) = self.leased(lease)? else { return Ok(false) };
+        // A cancellation moves running jobs to the engine's own queue.
+        if queued.queue == Queue::Engine.name() && matches!(record.read(&lease.key), Ok(Errand::Job(..))) {
             return Ok(false);
-        };
+        }
         let queued = Queued { due: until, ..queued };
         self.ledger.put_record(lease.key.clone(), Record { queued: Some(queued), ..record });
         Ok(true)
@@ -198,6 +202,28 @@ impl Engine {
                 Err(Halt::Refused(error)) => self.give_up(*error, &lease.key, record, queued)?,
                 outcome => outcome?,
             },
+        }
+        Ok(())
+    }
+
+    /// Seeing to a record has proved too much for one turn, and would again each time that its lease lapsed.
+    pub(super) fn forgo(&mut self, lease: &Lease, reason: &str) -> Attempt {
+        let Some((record, queued)) = self.leased(lease)? else { return Ok(()) };
+        match record.read(&lease.key)? {
+            Errand::Joined(joined) => {
+                self.bury_joined(&lease.key, &joined, InputDisposition::Refused, Some(reason.to_owned()))
+            }
+            Errand::Alarm(id) => {
+                if let Found::Open(slot) = self.find(&id, false)? {
+                    self.hold_due_timers(slot, reason);
+                }
+            }
+            _ => {
+                let message = format!("The queued record {:?} is tried again in a minute. {reason}", lease.key);
+                self.turn.outcome.warnings.push(Error::new(ErrorCode::LimitExceeded, message));
+                let queued = Queued { due: self.runtime.now.millis() + MINUTE_MILLIS, ..queued.unclaimed() };
+                self.ledger.put_json(lease.key.clone(), record.value.to_string(), Some(queued));
+            }
         }
         Ok(())
     }

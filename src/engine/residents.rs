@@ -17,7 +17,6 @@ use crate::graph::Graph;
 use crate::instance::{Activation, Effect, Identity, Instance, Library, Shelving, Status, Subscription, WorkId};
 use crate::json::{Sealed, numbered};
 use crate::time::Instant;
-
 use crate::{Error, ErrorCode};
 
 /// Past either of these, the half that was used longest ago is dropped. Those whose handlers are running do not count:

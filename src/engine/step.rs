@@ -122,6 +122,7 @@ impl Engine {
         match *step {
             Step::Input(ref input, ref variables) => {
                 let answer = self.accept(input, variables)?;
+                self.count_bytes(answer.len());
                 self.turn.outcome.answers.push(Ok(answer));
                 Ok(())
             }

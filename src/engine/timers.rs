@@ -6,7 +6,7 @@ use super::queues::{Errand, Queue};
 use super::residents::Slot;
 use super::step::{Agenda, Attempt, Halt, Step};
 use super::store::keys;
-use crate::instance::{Status, WorkId};
+use crate::instance::{IncidentCode, Status, WorkId};
 use crate::time::Instant;
 use crate::value::Object;
 
@@ -40,6 +40,15 @@ impl Engine {
         self.witness(slot, Evidence::of(InputKind::Timer).at(work));
         self.activate(slot, |activation| activation.wake([work], &Object::new()));
         Ok(())
+    }
+
+    /// The timers that are due could not fire, and nothing says which was at fault.
+    pub(super) fn hold_due_timers(&mut self, slot: Slot, reason: &str) {
+        self.residents[slot].listings.alarm = None;
+        let predicate = format!("could not fire. {reason}");
+        while let Some(work) = self.due_timer(slot) {
+            self.activate(slot, |activation| activation.hold(work, IncidentCode::LimitExceeded, &predicate));
+        }
     }
 
     /// The points of cycles up to this time were missed.

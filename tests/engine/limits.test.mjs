@@ -4,11 +4,11 @@ import { memoryStore } from "tokenway";
 import { script } from "../simulation/drive.mjs";
 import * as b from "../support/bpmn.mjs";
 import { around } from "./crash/support/around.mjs";
-import { line, openWorld, pluck, range, refused, user } from "./support/world.mjs";
+import { gate, line, openWorld, pluck, range, refused, user } from "./support/world.mjs";
 
 const MIB = 1024 * 1024;
 const carrying = b.mappings({ inputs: { x: "= x" } });
-/** About a third of the steps that one input may take. */
+/** On 1.5 MiB, about a third of the steps that one input may take. */
 const heavy = (id) => script(id, "n", "= string length(x + x + x + x + x + x + x + x + x + x)");
 
 /** A store that notes the bytes of each commit and of each claim. */
@@ -83,8 +83,9 @@ test("members that throw more than one input may are held, and are sent once the
   assert.deepEqual([status, outbox], ["completed", 30]);
 });
 
+const wrapping = user("each", b.multiInstance({ cardinality: "= n" }), b.mappings({ inputs: { own: "= [x]" } }));
+
 test("a start that would write terabytes is refused, and one beside it is not", async (t) => {
-  const wrapping = user("a", b.multiInstance({ cardinality: "= n" }), b.mappings({ inputs: { own: "= [x]" } }));
   const world = await openWorld(t, line(wrapping));
   const [large, small] = [
     world.start("large", { n: 100_000, x: "x".repeat(15 * MIB) }),
@@ -93,6 +94,31 @@ test("a start that would write terabytes is refused, and one beside it is not", 
   await refused(large, "limit-exceeded", /400 MiB in one commit/);
   await small;
   assert.deepEqual(pluck(await world.engine.instances(), "id"), ["small"]);
+});
+
+test("a timer that would write too much is an incident, and so is a result that comes while it is due", async (t) => {
+  const { calls, run } = gate();
+  const xml = b.bpmn(b.task("a"), b.path(b.catchEvent("wait", b.timer("PT1S")), wrapping));
+  const inner = memoryStore();
+  // The result comes just before the engine has the timer.
+  async function claim(request) {
+    calls[0].finish();
+    await new Promise(setImmediate);
+    return inner.claim(request);
+  }
+  const world = await openWorld(t, xml, { store: around(inner, { claim }), handlers: { a: run } });
+  await world.start("o", { n: 100, x: "x".repeat(15 * MIB) });
+  await world.clock.advance("PT1M");
+  const incidents = await world.engine.incidents();
+  assert.deepEqual(pluck(incidents, "elementId"), ["wait", "a"]);
+  for (const { message } of incidents) assert.match(message, /400 MiB in one commit/);
+});
+
+test("large answers are all given, though together they would be too long for one text", async (t) => {
+  const world = await openWorld(t, line(user("a")));
+  await world.start("o", { x: "x".repeat(15 * MIB) });
+  const lengths = await Promise.all(range(36).map(async () => (await world.engine.variables("o")).x.length));
+  assert.deepEqual(new Set(lengths), new Set([15 * MIB]));
 });
 
 test("a signal with large variables reaches fewer instances with each commit", async (t) => {
@@ -110,6 +136,7 @@ test("large messages that expire together are claimed a few at a time", async (t
   for (const correlationKey of range(20)) {
     await world.engine.publish("m", { correlationKey, variables: { x: "x".repeat(MIB) } });
   }
+  assert.deepEqual(pluck(store.queues(), "queue"), ["engine/large"]);
   await world.clock.advance("P1D");
   assert.equal((await world.engine.deadLetters()).length, 20);
   assert.ok(Math.max(...claims) < 5 * MIB);
@@ -119,7 +146,7 @@ test("inputs that each take many steps do not share a commit, and keep their ord
   const { store, commits } = measuredStore();
   const world = await openWorld(t, line(heavy("work")), { store });
   const before = commits.length;
-  await Promise.all(range(4).map((n) => world.start(`${n}`, { x: "x".repeat(2 * MIB) })));
+  await Promise.all(range(4).map((n) => world.start(`${n}`, { x: "x".repeat(1.5 * MIB) })));
   assert.equal(commits.length - before, 4);
   assert.deepEqual(pluck(await world.engine.instances({ status: "completed" }), "id"), ["0", "1", "2", "3"]);
 });
@@ -127,7 +154,7 @@ test("inputs that each take many steps do not share a commit, and keep their ord
 test("nor do such timers of one instance", async (t) => {
   const member = b.path(b.start("in"), b.catchEvent("wait", b.timer("PT1H")), heavy("work"));
   const world = await openWorld(t, line(b.subProcess("each", b.multiInstance({ cardinality: 4 }), member)));
-  await world.start("o", { x: "x".repeat(2 * MIB) });
+  await world.start("o", { x: "x".repeat(1.5 * MIB) });
   await world.clock.advance("PT1H");
   const { status, revision } = await world.engine.status("o");
   assert.deepEqual([status, revision], ["completed", 5]);

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { memoryStore } from "tokenway";
 import * as b from "../support/bpmn.mjs";
+import { around } from "./crash/support/around.mjs";
 import { line, modelsOf, openWorld, pluck, range, user } from "./support/world.mjs";
 
 const HOUR = 3_600_000;
@@ -143,4 +145,17 @@ test("a start date fires once, however often the engine is opened after it", asy
   );
   for (const _ of range(3)) await (await world.reopen({ downtime: "PT3H" })).idle();
   assert.deepEqual(await hoursOf(world), [3]);
+});
+
+test("a timer whose commit outlasts its lease is not taken away by other engines for ever", async (t) => {
+  const [inner, queues] = [memoryStore(), [{ queue: "engine", limit: 1, leaseMs: 2000 }]];
+  function commit(changes) {
+    // The commit that fires it takes five seconds, in which another engine claims whatever has lapsed.
+    if (changes.delete.includes("q/i/o/t")) inner.claim({ now: changes.now + 5000, fence: `${changes.now}`, queues });
+    return inner.commit(changes);
+  }
+  const world = await openWorld(t, waiting("PT1H"), { store: around(inner, { commit }) });
+  await world.start("o");
+  await world.clock.advance("PT1H1M");
+  assert.deepEqual(await world.open("o"), ["after"]);
 });

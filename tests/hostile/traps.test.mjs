@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { evaluate, load, memoryStore, Simulation } from "tokenway";
 import * as port from "tokenway/port";
-import { gate, line, openWorld, pluck, refused, user } from "../engine/support/world.mjs";
+import { around } from "../engine/crash/support/around.mjs";
+import { edit, gate, line, openWorld, pluck, refused, user } from "../engine/support/world.mjs";
 import * as b from "../support/bpmn.mjs";
 
 const TRAPPED = { name: "TokenwayError", code: "trapped" };
@@ -95,26 +96,57 @@ test("a call that traps by itself is refused, and the others of its turn are sto
   assert.deepEqual(pluck(await world.engine.instances(), "id"), ["a", "b"]);
 });
 
-test("a handler's result that traps is an incident", async (t) => {
-  const results = [{ n: 1_000_000 }, { n: 0 }];
-  const options = { servedElsewhere: ["each"], handlers: { a: () => results.shift() } };
-  const world = await openWorld(t, line(b.task("a"), wide), options);
-  await world.start("o");
-  await world.engine.idle();
-  const [incident] = await world.engine.incidents();
-  assert.match(incident.message, /"a".*out of memory/);
-  await world.engine.resolve(incident);
-  assert.equal((await world.engine.result("o")).status, "completed");
+test("so is one whose variables are too many to take in", async (t) => {
+  const world = await openWorld(t, line());
+  const starts = [world.start("a"), world.start("huge", { all: Array(3_000_000).fill(0) }), world.start("b")];
+  await refused(starts[1], "trapped", /out of memory/);
+  await Promise.all([starts[0], starts[2]]);
+  assert.deepEqual(pluck(await world.engine.instances(), "id"), ["a", "b"]);
 });
 
-test("a timer that traps is reported, holds nobody up, and its instance can be terminated", async (t) => {
+for (const result of [{ done: true }, undefined]) {
+  test(`a handler's result that traps is an incident, ${result ? "with" : "without"} variables`, async (t) => {
+    const options = { servedElsewhere: ["each"], handlers: { a: () => result } };
+    const world = await openWorld(t, line(b.task("a"), wide), options);
+    await world.start("o", { n: 1_000_000 });
+    await world.engine.idle();
+    const [incident] = await world.engine.incidents();
+    assert.match(incident.message, /"a".*out of memory/);
+    await world.engine.resolve(incident, { n: 0 });
+    assert.equal((await world.engine.result("o")).status, "completed");
+  });
+}
+
+test("a timer that traps is an incident, holds nobody up, and fires once that is resolved", async (t) => {
   const xml = line(b.catchEvent("wait", b.timer("PT1H")), wide);
   const world = await openWorld(t, xml, { servedElsewhere: ["each"] });
   await world.start("huge", { n: 1_000_000 });
   await world.start("small", { n: 0 });
+  await world.clock.advance("PT2H");
+  assert.deepEqual([await world.status("small"), pluck(world.errors, "code")], ["completed", ["incident"]]);
+  const [incident] = await (await world.reopen()).incidents();
+  assert.match(incident.message, /"wait".*out of memory/);
+  await world.engine.resolve(incident, { n: 0 });
+  await world.settle();
+  assert.equal(await world.status("huge"), "completed");
+});
+
+test("a start timer that traps is reported, and tried again each minute", async (t) => {
+  const huge = b.task("each", b.multiInstance({ cardinality: 1_000_000 }));
+  const xml = b.bpmn(b.path(b.start("tick", b.timer("PT1H")), huge));
+  const world = await openWorld(t, xml, { servedElsewhere: ["each"] });
+  await world.clock.advance("PT1H1M59S");
+  assert.deepEqual(pluck(world.errors, "code"), ["limit-exceeded", "limit-exceeded"]);
+  assert.match(world.errors[0].message, /again in a minute.*out of memory/);
+});
+
+test("a start that has joined a transaction and traps is a dead letter", async (t) => {
+  const inner = memoryStore();
+  const store = around(inner, { join: (_, record) => edit(inner, { put: [record] }) });
+  const world = await openWorld(t, line(wide), { store, servedElsewhere: ["each"] });
+  await world.engine.start("main", { n: 1_000_000 }, { id: "huge", transaction: {} });
   await world.clock.advance("PT1H");
-  assert.deepEqual([await world.status("small"), pluck(world.errors, "code")], ["completed", ["trapped"]]);
-  await world.engine.terminate("huge");
-  await world.clock.advance("PT1M");
-  assert.deepEqual([await world.status("huge"), world.errors.length], ["terminated", 1]);
+  const letters = await world.engine.deadLetters();
+  assert.deepEqual([pluck(letters, "instanceId"), pluck(world.errors, "code")], [["huge"], ["dead-letter"]]);
+  assert.match(letters[0].reason, /out of memory/);
 });

@@ -33,7 +33,7 @@ pub(in crate::engine) struct Ledger {
     /// Each range with the key at which its scan began, unless it is for one record.
     wanted: Vec<(Range, Option<String>)>,
     must_confirm: bool,
-    /// Of all that has been put, and not deleted or put again.
+    /// Of all that has been put, and not deleted or put again, and of what leaves the wasm beside it.
     written_bytes: usize,
 }
 
@@ -155,7 +155,7 @@ impl Ledger {
     pub fn put_record(&mut self, key: String, record: Record) {
         self.absent.remove(&key);
         let key_bytes = key.len();
-        self.written_bytes += key_bytes + record.value.len();
+        self.add_bytes(key_bytes + record.value.len());
         let replaced = self.present.insert(key, (record, true));
         self.discount(key_bytes, replaced);
     }
@@ -166,7 +166,11 @@ impl Ledger {
         self.absent.insert(key, true);
     }
 
-    /// Whether the turn has written more than one commit may.
+    pub fn add_bytes(&mut self, bytes: usize) {
+        self.written_bytes += bytes;
+    }
+
+    /// Whether the turn has written more than one commit may. It then stays so, as later writes may have been skipped.
     pub fn is_overfull(&self) -> bool {
         self.written_bytes > COMMIT_BYTES
     }
@@ -245,7 +249,7 @@ impl Ledger {
     }
 
     fn discount(&mut self, key_bytes: usize, gone: Option<(Record, bool)>) {
-        if let Some((record, true)) = gone {
+        if let Some((record, true)) = gone.filter(|_| !self.is_overfull()) {
             self.written_bytes -= key_bytes + record.value.len();
         }
     }

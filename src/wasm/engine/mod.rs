@@ -5,7 +5,6 @@ mod outcome;
 use std::rc::Rc;
 
 use js_sys::Function;
-
 use wasm_bindgen::prelude::*;
 
 use self::outcome::Held;
