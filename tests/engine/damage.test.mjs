@@ -125,6 +125,7 @@ test("an instance that is set aside while its signal is on its way moves on afte
   await edit(world.store, rewrite(head, /.$/, ""));
   await world.reopen();
   await world.settle();
+  assert.match((await recordsOf(world.store, "q/i/bad/m/"))[0].value, /^{"relayed":"bad\/\w+\/\d+"}$/);
   await edit(world.store, { put: [head] });
   await world.engine.resolve("bad");
   await world.settle();

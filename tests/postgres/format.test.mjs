@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { load, readHistoryFile } from "tokenway";
-import { openWorld } from "../engine/support/world.mjs";
+import { openWorld, refused } from "../engine/support/world.mjs";
 import { server, storeOn, test } from "./support/server.mjs";
 
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8");
@@ -11,6 +11,8 @@ const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.u
 test("a schema of format 1 is carried on to its end", async (t) => {
   await server.pool(t).query(fixture("format-1.sql"));
   const { engine, errors } = await openWorld(t, [], { store: storeOn("tokenway"), servedElsewhere: ["*"] });
+  await refused(engine.publish("ask", { instanceId: "desk-failing" }), "not-found", /its wait is over/);
+  await engine.idle();
   const done = [];
   for (let tasks = await engine.tasks(); tasks.length > 0; tasks = await engine.tasks()) {
     for (const task of tasks) {
