@@ -21,7 +21,7 @@ use crate::json::{Parts, Shelf, write};
 use crate::model::is_default;
 use crate::routing::Topic;
 use crate::time::Instant;
-use crate::{Error, ErrorCode};
+use crate::{Error, ErrorCode, headroom};
 
 /// The name of the parts that hold the keys.
 const PART: &str = "k";
@@ -154,6 +154,7 @@ impl Listings {
     }
 
     fn insert(&mut self, work: u64, listing: Listing) {
+        headroom::keep();
         if let Standing::Timer(due) = listing.standing {
             self.timers.insert((due, work));
         }
@@ -208,6 +209,10 @@ impl Engine {
         // Members bring their own steps, so the budget does not show how wide an input has been.
         self.count_visits(touched.len());
         for work in touched {
+            // The turn is then refused, and the rest could take all the memory first.
+            if self.ledger.is_overfull() {
+                break;
+            }
             let resident = &self.residents[slot];
             let standing = Standing::of(resident.library(), &resident.instance, work.into());
             if standing != resident.listings.by_work.get(&work).map(|listing| listing.standing) {

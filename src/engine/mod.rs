@@ -60,7 +60,7 @@ use crate::json::numbered;
 use crate::routing::Listeners;
 use crate::time::Instant;
 use crate::value::Object;
-use crate::{Error, Model};
+use crate::{Error, Model, headroom};
 use deployment::Deployment;
 use input::TaskId;
 use residents::Residents;
@@ -152,6 +152,11 @@ impl Engine {
         }
         let mut runtime = Runtime::new(now, Budget::default());
         runtime.is_durable = true;
+        // What else has filled the memory must not give an instance an incident. A turn that traps is taken again.
+        runtime.has_memory = || {
+            headroom::keep();
+            true
+        };
         Ok(Self {
             settings,
             listeners: Listeners::new(&current.library, now)?,

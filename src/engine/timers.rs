@@ -12,6 +12,8 @@ use crate::value::Object;
 
 /// An engine that is later than this was not just busy, but down.
 const PATIENCE_MILLIS: i64 = 10_000;
+/// The incidents of many more timers than this would themselves be too much for one commit.
+const HELD_AT_ONCE: u32 = 100_000;
 
 impl Engine {
     /// Halts the step at hand until the instance has had every timer that is due, so no input beats a deadline.
@@ -46,7 +48,8 @@ impl Engine {
     pub(super) fn hold_due_timers(&mut self, slot: Slot, reason: &str) {
         self.residents[slot].listings.alarm = None;
         let predicate = format!("could not fire. {reason}");
-        while let Some(work) = self.due_timer(slot) {
+        for _ in 0..HELD_AT_ONCE {
+            let Some(work) = self.due_timer(slot) else { break };
             self.activate(slot, |activation| activation.hold(work, IncidentCode::LimitExceeded, &predicate));
         }
     }

@@ -12,6 +12,7 @@ use serde::de::DeserializeOwned;
 
 use super::{Commit, Queued, Range, Record};
 use crate::engine::step::{Attempt, Halt};
+use crate::headroom;
 use crate::json::write;
 use crate::limits::COMMIT_BYTES;
 
@@ -153,6 +154,7 @@ impl Ledger {
 
     /// Writes a record with the version that it comes with, so that a lease on it goes on.
     pub fn put_record(&mut self, key: String, record: Record) {
+        headroom::keep();
         self.absent.remove(&key);
         let key_bytes = key.len();
         self.add_bytes(key_bytes + record.value.len());

@@ -81,6 +81,7 @@ impl RawEngine {
     }
 
     pub fn found(&mut self, key: String, value: String, version: &str) {
+        headroom::keep();
         if let Some(records) = self.found.last_mut() {
             records.push((key, Record { value: value.into(), version: version.into(), queued: None }));
         }
