@@ -124,12 +124,12 @@ impl Engine {
         match command.action {
             ControlAction::Pause => {
                 self.witness(slot, evidence(InputKind::Pause));
-                self.activate(slot, |activation| activation.pause());
+                self.tell(slot, |activation| activation.pause());
             }
             ControlAction::Continue => {
                 self.witness(slot, evidence(InputKind::Continue));
                 self.residents[slot].continued_at = Some(self.runtime.now);
-                self.activate(slot, |activation| activation.unpause());
+                self.tell(slot, |activation| activation.unpause());
                 self.agenda().mail.extend([Step::Unpark(slot), Step::CatchUp(slot)]);
             }
             ControlAction::Restart => self.restart(slot, evidence(InputKind::Restart))?,
@@ -147,7 +147,7 @@ impl Engine {
             }
             ControlAction::Move => {
                 let (from, loop_index, to) = command.movement.clone().unwrap_or_default();
-                self.activate(slot, |activation| activation.move_token(&from, loop_index, &to))?;
+                self.tell(slot, |activation| activation.move_token(&from, loop_index, &to))?;
                 self.witness(slot, evidence(InputKind::Move));
             }
         }
@@ -164,7 +164,7 @@ impl Engine {
             let is_running = |it: &Queued| it.leased && it.due > self.runtime.now.millis() && !is_offered;
             running.extend(record.queued.clone().filter(is_running).map(|queued| (key, record, queued, work)));
         }
-        self.activate(slot, |activation| activation.cancel())?;
+        self.tell(slot, |activation| activation.cancel())?;
         self.witness(slot, evidence);
         // A cancellation handler that had begun already goes on.
         running.retain(|&(.., work)| !self.residents[slot].is_open_task(work));
@@ -179,7 +179,7 @@ impl Engine {
 
     fn wind_up_if_stopped(&mut self, slot: Slot) {
         if self.residents[slot].head.control.stopping.is_empty() {
-            self.activate(slot, |activation| activation.wind_up());
+            self.tell(slot, |activation| activation.wind_up());
         }
     }
 
@@ -188,7 +188,7 @@ impl Engine {
             self.withdraw(slot, work);
         }
         if !self.residents[slot].instance.status().has_ended() {
-            self.activate(slot, |activation| activation.terminate());
+            self.tell(slot, |activation| activation.terminate());
         }
     }
 

@@ -59,7 +59,7 @@ impl Engine {
             self.runtime.budget.is_spent() && resident.instance.element_of(resident.library(), work).is_some();
         if is_held {
             let predicate = format!("would send past the limit of {VISITS_WITHOUT_WAITING} steps without waiting.");
-            self.activate(slot, |activation| activation.hold(work, IncidentCode::LimitExceeded, &predicate));
+            self.tell(slot, |activation| activation.hold(work, IncidentCode::LimitExceeded, &predicate));
         }
         is_held
     }

@@ -238,7 +238,7 @@ impl Engine {
     pub(super) fn fail_task(&mut self, slot: Slot, work: WorkId, reason: &str) {
         self.witness(slot, Evidence::of(InputKind::Failure).at(work));
         let predicate = format!("failed in its handler. {reason}");
-        self.activate(slot, |activation| activation.hold(work, IncidentCode::HandlerFailed, &predicate));
+        self.tell(slot, |activation| activation.hold(work, IncidentCode::HandlerFailed, &predicate));
     }
 }
 

@@ -113,7 +113,7 @@ impl Engine {
         let Some(id) = self.oldest_for(slot, work)? else {
             if self.residents[slot].instance.deadline(self.residents[slot].library(), work).is_some() {
                 self.witness(slot, Evidence::of(InputKind::Timer).at(work));
-                self.activate(slot, |activation| activation.wake([work], &Object::new()));
+                self.tell(slot, |activation| activation.wake([work], &Object::new()));
             }
             return Ok(());
         };

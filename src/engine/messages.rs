@@ -107,7 +107,7 @@ impl Engine {
         if let Some(id) = id.filter(|_| contract.is_some_and(|contract| contract.kind == ContractKind::Request)) {
             set.insert(REQUEST, [("id".into(), id.into())].into_iter().collect::<Object>().into());
         }
-        self.activate(slot, |activation| activation.wake([work], &set));
+        self.tell(slot, |activation| activation.wake([work], &set));
         let taker = self.residents[slot].head.id.clone();
         self.then(Vec::from_iter(sender.map(|sender| Step::Join(sender.clone(), taker))));
     }

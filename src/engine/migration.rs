@@ -45,7 +45,7 @@ impl Engine {
         self.ledger.put(keys::beginning(&self.residents[slot].head.id), &origin);
         self.refresh_listings(slot);
         self.witness(slot, evidence);
-        self.activate(slot, |activation| activation.take_up_migrated(&added))?;
+        self.tell(slot, |activation| activation.take_up_migrated(&added))?;
         Ok(true)
     }
 }

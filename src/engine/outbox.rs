@@ -147,7 +147,7 @@ impl Engine {
     ) -> Attempt<bool> {
         self.catch_up(asker)?;
         let evidence = self.evidence(asker, Evidence::of(InputKind::Reply).at(waiter));
-        let is_taken = self.activate(asker, |activation| activation.hear_back(to, answer.clone()));
+        let is_taken = self.tell(asker, |activation| activation.hear_back(to, answer.clone()));
         let disposition = if is_taken { InputDisposition::Delivered } else { self.why_closed(asker, waiter) };
         self.residents[asker].evidence.push(evidence.with(disposition));
         Ok(is_taken)
@@ -155,7 +155,7 @@ impl Engine {
 
     pub(super) fn acknowledge(&mut self, slot: Slot, work: WorkId) -> Attempt {
         let is_received = self.agenda().is_received;
-        self.activate(slot, |activation| activation.sent(work, is_received));
+        self.tell(slot, |activation| activation.sent(work, is_received));
         Ok(())
     }
 

@@ -271,7 +271,7 @@ impl Engine {
     }
 
     /// Gives an instance one input, and takes note of all that it asks for.
-    pub(super) fn activate<T>(&mut self, slot: Slot, input: impl FnOnce(Activation) -> T) -> T {
+    pub(super) fn tell<T>(&mut self, slot: Slot, input: impl FnOnce(Activation) -> T) -> T {
         self.prepare(slot);
         let Resident { deployment, instance, .. } = &mut self.residents[slot];
         let outcome = input(Activation::new(&deployment.library, &mut self.runtime, instance));

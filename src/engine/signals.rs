@@ -83,7 +83,7 @@ impl Engine {
         match self.find(&sender.instance, false)? {
             Found::Open(slot) if self.residents[slot].head.birth == sender.birth => {
                 self.residents[slot].head.outbox.is_relaying = false;
-                self.activate(slot, |activation| activation.sent(sender.work, true));
+                self.tell(slot, |activation| activation.sent(sender.work, true));
                 self.release_held(slot);
             }
             Found::Damaged(_) => self.keep_for_damaged(&sender.instance, &Errand::Relayed(sender.clone())),
@@ -104,7 +104,7 @@ impl Engine {
             Some(&first) => self.witness(slot, evidence.at(first)),
             None => self.witness(slot, evidence.with(InputDisposition::Superseded)),
         }
-        self.activate(slot, |activation| activation.wake(catches, variables));
+        self.tell(slot, |activation| activation.wake(catches, variables));
         Ok(())
     }
 

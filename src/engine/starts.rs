@@ -120,7 +120,7 @@ impl Engine {
             *resident.instance.parent_mut() = parent;
         }
         self.charge_for_instance(&variables);
-        self.activate(slot, |activation| match trigger {
+        self.tell(slot, |activation| match trigger {
             Some(node) => activation.start_by(node, variables),
             None => activation.start(Entry::Default),
         })

@@ -86,10 +86,11 @@ impl Engine {
         let (evidence, variables) = (self.evidence(slot, Evidence::of(ending.kind()).at(work)), set.clone());
         match ending.clone() {
             Ending::Completed { outcomes } => {
-                self.activate(slot, |activation| activation.complete(work, Completion { variables, outcomes }))?
+                self.tell(slot, |activation| activation.complete(work, Completion { variables, outcomes }))?
             }
-            Ending::Threw { code, message } => self
-                .activate(slot, |activation| activation.throw_error(work, BusinessError { code, message, variables })),
+            Ending::Threw { code, message } => {
+                self.tell(slot, |activation| activation.throw_error(work, BusinessError { code, message, variables }))
+            }
             Ending::Failed { reason, .. } => {
                 self.fail_task(slot, work, &reason);
                 return Ok(());
@@ -124,7 +125,7 @@ impl Engine {
         let (slot, work) = self.work_named(incident, Wanted::Incident)?;
         self.witness(slot, Evidence::of(InputKind::Resolution).at(work));
         self.unlist(slot, work);
-        self.activate(slot, |activation| activation.resolve(work, variables.clone(), outcomes.to_vec()));
+        self.tell(slot, |activation| activation.resolve(work, variables.clone(), outcomes.to_vec()));
         Ok(())
     }
 
@@ -132,7 +133,7 @@ impl Engine {
     pub(super) fn set_variables(&mut self, id: &Id, at: Option<&str>, variables: &Object) -> Attempt {
         let (slot, work) = self.place_in(id, at)?;
         self.catch_up(slot)?;
-        self.activate(slot, |activation| activation.set_variables(work, variables.clone()))?;
+        self.tell(slot, |activation| activation.set_variables(work, variables.clone()))?;
         self.witness(slot, Evidence::of(InputKind::Variables));
         Ok(())
     }

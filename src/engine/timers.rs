@@ -40,7 +40,7 @@ impl Engine {
         self.turn.agendas.push(Agenda::default());
         self.renew_budget();
         self.witness(slot, Evidence::of(InputKind::Timer).at(work));
-        self.activate(slot, |activation| activation.wake([work], &Object::new()));
+        self.tell(slot, |activation| activation.wake([work], &Object::new()));
         Ok(())
     }
 
@@ -50,7 +50,7 @@ impl Engine {
         let predicate = format!("could not fire. {reason}");
         for _ in 0..HELD_AT_ONCE {
             let Some(work) = self.due_timer(slot) else { break };
-            self.activate(slot, |activation| activation.hold(work, IncidentCode::LimitExceeded, &predicate));
+            self.tell(slot, |activation| activation.hold(work, IncidentCode::LimitExceeded, &predicate));
         }
     }
 
