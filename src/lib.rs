@@ -65,6 +65,7 @@ pub mod analysis;
 mod engine;
 
 #[cfg(target_arch = "wasm32")]
+#[allow(unnameable_types, reason = "only JavaScript names them")]
 mod wasm;
 
 pub use error::{Error, ErrorCode, Finding, Severity};
