@@ -8,6 +8,7 @@ const STALE_OBJECT = "Invalid stale object from previous Wasm instance";
 /** And of one that a call left half changed. A stack overflow does so, and leaves no stack to start afresh with. */
 const LEFT_BORROWED = "recursive use of an object";
 
+let isLoaded = false;
 let isInside = false;
 let isRecovering = false;
 let traps = 0;
@@ -32,6 +33,11 @@ export function cross<T>(call: () => T): T {
 /** The error for what a call into the wasm has thrown. If that was a trap, the wasm starts afresh. */
 export function failureOf(thrown: unknown): Error {
   if (!(thrown instanceof Error)) return errorOf(thrown as ErrorData);
+  if (!isLoaded) {
+    const message =
+      "tokenway/manual has no wasm yet. Call initialize first, also before any module that uses it loads.";
+    return errorOf({ code: "wasm-unavailable", message });
+  }
   if (thrown.message === STALE_OBJECT) return lostToTrap();
   const hadOverflowed = thrown.message.startsWith(LEFT_BORROWED);
   if (thrown.name !== "RuntimeError" && !hadOverflowed) return thrown;
@@ -62,6 +68,11 @@ export function trapCount(): number {
 /** This file is shared with entries that load no wasm, and so cannot call it. */
 export function onTrap(action: () => void): void {
   startAfresh = action;
+}
+
+/** Each entry says so once it has the wasm. Only `tokenway/manual` can be called before then. */
+export function noteLoaded(): void {
+  isLoaded = true;
 }
 
 /** A document crosses faster as bytes, since the bindings copy a string one character at a time. */

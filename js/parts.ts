@@ -2,6 +2,7 @@
 // A part shares the memory of the base. scripts/split/ cuts them from one module.
 
 import { initSync } from "../pkg/tokenway.js";
+import { failureOf } from "./boundary.js";
 import { errorOf, messageOf } from "./errors.js";
 
 export type Part = "engine" | "analysis";
@@ -56,7 +57,11 @@ function compiled(part: Part): WebAssembly.Module | Promise<void> {
 
 /** Once they have an instance, the bindings ignore the argument and return its exports. */
 function baseExports(): WebAssembly.Exports {
-  return initSync({ module: new Uint8Array() }) as unknown as WebAssembly.Exports;
+  try {
+    return initSync({ module: new Uint8Array() }) as unknown as WebAssembly.Exports;
+  } catch (thrown) {
+    throw failureOf(thrown);
+  }
 }
 
 /** `tokenway/manual` is given the module uncut, and that lends nothing. */

@@ -1,6 +1,7 @@
 // Synchronous, because `require` refuses a module that has a top-level await.
 import { readFileSync } from "node:fs";
 import { initSync } from "../../pkg/tokenway.js";
+import { noteLoaded } from "../boundary.js";
 import { compilePartsWith } from "../parts.js";
 import { baseUnavailable, PART_URLS } from "./load-files.js";
 
@@ -9,4 +10,5 @@ try {
 } catch (cause) {
   throw baseUnavailable(cause, "A bundle for Node must import tokenway/manual, or leave tokenway external.");
 }
+noteLoaded();
 compilePartsWith((part) => new WebAssembly.Module(readFileSync(PART_URLS[part]())));

@@ -1,4 +1,5 @@
 import { initSync } from "../../pkg/tokenway.js";
+import { noteLoaded } from "../boundary.js";
 import { invalidArgument } from "../errors.js";
 import { baseUnavailable } from "./load-files.js";
 
@@ -15,4 +16,5 @@ export function initialize(wasm: ArrayBuffer | Uint8Array | object): void {
   } catch (cause) {
     throw baseUnavailable(cause, "Give initialize the file tokenway/tokenway.wasm of this release.");
   }
+  noteLoaded();
 }

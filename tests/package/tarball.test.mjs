@@ -82,6 +82,18 @@ describe("installed from a tarball, with no Rust", () => {
     assert.throws(() => output(consumer, process.execPath, ["-e", script]), /must be bytes or a WebAssembly.Module/);
   });
 
+  test("a call before initialize says so, and works after it", () => {
+    const script = `
+      import { readFileSync } from "node:fs";
+      import { Engine, evaluate, initialize, load, memoryStore } from "tokenway/manual";
+      for (const call of [() => load("<a/>"), () => evaluate("6 * 7"), () => Engine.open({ store: memoryStore() })])
+        await Promise.resolve().then(call).catch((error) => console.log(error.code, /initialize/.test(error.message)));
+      initialize(readFileSync(new URL(import.meta.resolve("tokenway/tokenway.wasm"))));
+      console.log(evaluate("6 * 7"));`;
+    const printed = output(consumer, process.execPath, ["--input-type=module", "-e", script]);
+    assert.equal(printed.trim(), `${"wasm-unavailable true\n".repeat(3)}42`);
+  });
+
   test("initialize refuses bytes that are not the wasm", () => {
     const script = 'require("tokenway/manual").initialize(new Uint8Array(8))';
     assert.throws(() => output(consumer, process.execPath, ["-e", script]), /code: 'wasm-unavailable'/);
