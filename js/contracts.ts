@@ -61,7 +61,8 @@ export class Contracts {
   /** Like `check`, for a simulation. */
   checkNow<T>(contract: Named, side: Side, value: T): T {
     const checked = this.check(contract, side, value);
-    if (!(checked instanceof Promise)) return checked;
+    // A promise that was given as the value is no fault of a schema's, and is refused as not JSON.
+    if (checked === value || !(checked instanceof Promise)) return checked as T;
     checked.catch(() => {});
     const message = `The schema of ${JSON.stringify(contract.name)} is async, but a simulation is synchronous.`;
     throw errorOf({ code: "invalid-argument", message });

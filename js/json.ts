@@ -61,6 +61,9 @@ function past({ name }: Walk, limit: string) {
 
 /** A definition may be as large as a file. */
 export function definitionToJson(definition: object): string {
+  if ("toXml" in definition) {
+    throw errorOf({ code: "invalid-argument", message: "This is a model. Give its definition(processId) instead." });
+  }
   return toJson(definition, "The definition", 64);
 }
 

@@ -138,7 +138,8 @@ function contentOf(source: Document): Content {
     }
     return { isXml: true, text: typeof content === "string" ? checkUnicode(content, "The file") : decode(content) };
   }
-  if (typeof content !== "object" || content === null || content instanceof Promise) {
+  // A promise, a response, a blob and a module's namespace all have that tag.
+  if (typeof content !== "object" || content === null || Symbol.toStringTag in content) {
     throw invalidArgument("What is loaded", "BPMN text, bytes or a definition", content);
   }
   return { isXml: false, text: definitionToJson(content) };

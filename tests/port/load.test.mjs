@@ -49,6 +49,8 @@ test("what is not BPMN is refused with its cause", () => {
   assertRefused(() => load("<html/>"), "not-bpmn");
   for (const path of ["models/order.bpmn", "C:\\Order.XML", new URL("order.bpmn", import.meta.url)])
     assertRefused(() => load(path), "invalid-argument", /not its path or URL/);
+  assertRefused(() => load(new Response(xml)), "invalid-argument", /must be BPMN text, bytes .* but is a Response/);
+  assertRefused(() => load(load(xml)), "invalid-argument", /is a model\. Give its definition/);
   assertRefused(() => load({ hello: 1 }), "invalid-definition", /hello/);
   assertRefused(() => load({ ...load(xml).definition(), format: 2 }), "invalid-definition", /format is 2/);
   assertRefused(() => load(xml.replace("é", "\ud800")), "invalid-argument", /surrogate/);

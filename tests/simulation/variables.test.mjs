@@ -104,6 +104,13 @@ test("what JSON cannot hold is refused by its path, and the task stays open", ()
   assert.deepEqual([open(run), run.variables], [["a"], {}]);
 });
 
+test("variables that were not awaited are refused as a promise", () => {
+  const { sim, run } = begin(oneTask);
+  const variables = Promise.resolve({});
+  assert.throws(() => sim.start(run.processId, variables), refusal("invalid-argument", /is a Promise/));
+  assert.throws(() => sim.publish("m", { variables }), refusal("invalid-argument", /is a Promise/));
+});
+
 test("__proto__ is a name like any other", () => {
   const variables = JSON.parse('{"__proto__": {"polluted": true}, "constructor": 1}');
   const jobs = [];
