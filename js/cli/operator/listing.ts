@@ -14,9 +14,11 @@ interface Listing<Item> extends Pick<Operation, "summary" | "operands" | "option
   /** For a filter that the store has no index for. */
   fits?(item: Item, call: Call): boolean;
   columns: Columns<Item>;
+  /** Said of a list that is of little use without its payloads. */
+  withheld?: string;
 }
 
-export function listing<Item>({ read, fits, columns, options, ...rest }: Listing<Item>): Operation {
+export function listing<Item>({ read, fits, columns, withheld, options, ...rest }: Listing<Item>): Operation {
   return {
     ...rest,
     options: {
@@ -45,6 +47,7 @@ export function listing<Item>({ read, fits, columns, options, ...rest }: Listing
       const items = call.screen(found);
       const more = next === undefined ? [] : [`There may be more. Add --after='${next.replaceAll("'", "'\\''")}'`];
       const remarks = items.length === 0 && next === undefined ? ["There are none."] : more;
+      if (withheld && items.length > 0 && !call.flags.payloads) remarks.unshift(withheld);
       return { data: { items, next }, lines: table(items, columns), remarks };
     },
   };

@@ -3,6 +3,7 @@
 import type { ActivationReceipt, Status } from "../../../pkg/types.js";
 import { listing } from "./listing.js";
 import type { Options } from "./operation.js";
+import { MESSAGES_WITHHELD } from "./secrets.js";
 
 const OF_INSTANCE: Options = { instance: ["ID", "Only those of this instance"] };
 const OF_PROCESS: Options = { process: ["ID", "Only those of this process"] };
@@ -46,6 +47,7 @@ export const incidents = listing({
     CODE: (it) => it.code,
     MESSAGE: (it) => it.message,
   },
+  withheld: MESSAGES_WITHHELD,
 });
 
 export const tasks = listing({

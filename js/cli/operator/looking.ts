@@ -3,6 +3,7 @@
 import type { InstanceExplanation, Wait } from "../../../pkg/types.js";
 import { fields, table } from "../table.js";
 import type { Operation } from "./operation.js";
+import { MESSAGES_WITHHELD } from "./secrets.js";
 
 export const status: Operation = {
   summary: "Show where an instance stands",
@@ -17,10 +18,11 @@ export const status: Operation = {
 export const explain: Operation = {
   summary: "Show what an instance runs on, what that needs, and what it waits for",
   operands: ["ID"],
-  async run({ engine, id, screen }) {
+  async run({ engine, id, flags, screen }) {
     const data = screen(await engine.explain(id));
     const sections = sectionsOf(data).filter((lines) => lines.length > 0);
-    return { data, lines: sections.flatMap((lines, position) => (position > 0 ? ["", ...lines] : lines)) };
+    const lines = sections.flatMap((section, position) => (position > 0 ? ["", ...section] : section));
+    return { data, lines, remarks: flags.payloads ? [] : [MESSAGES_WITHHELD] };
   },
 };
 

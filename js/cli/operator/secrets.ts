@@ -5,6 +5,8 @@ const PAYLOADS = new Set(["variables", "input", "subject", "correlationKey", "me
 /** Their members are named by the model. */
 const MODELLED = new Set(["findings", "headers"]);
 
+export const MESSAGES_WITHHELD = "--payloads shows the messages, which may quote values.";
+
 export function withoutPayloads<T>(data: T): T {
   if (Array.isArray(data)) return data.map(withoutPayloads) as T;
   if (typeof data !== "object" || data === null) return data;

@@ -59,7 +59,9 @@ test("payloads are printed only when asked for, and stored text never drives the
   for (const args of [...telling, ["instances"], ["tasks", "--instance", id], ["history", id], ["export", id]]) {
     for (const flags of [[], ["--json"], ["--payloads"], ["--json", "--payloads"]]) {
       const { status, stdout, stderr } = site.run([...args, ...flags]);
-      assert.deepEqual([status, stderr], [0, ""]);
+      const isHinted = flags.length === 0 && ["incidents", "explain"].includes(args[0]);
+      const hint = isHinted ? "--payloads shows the messages, which may quote values.\n" : "";
+      assert.deepEqual([status, stderr], [0, hint]);
       assert.equal(stdout.includes("SECRET"), telling.includes(args) && flags.includes("--payloads"), stdout);
       assert.doesNotMatch(stdout.replaceAll("\n", ""), /[\p{Cc}\u202e]/u);
     }
