@@ -19,7 +19,7 @@ export const DELETE = refusal(
 export const INSTANCEOF = refusal(
   "instanceof",
   "Values are plain data, and have no class.",
-  "Use `Array.isArray`, `typeof`, or a property that tells the cases apart.",
+  "A `catch` gets only business errors, so read `(error as CaughtError).code`. For other values, use `Array.isArray`, `typeof` or a property.",
 );
 export const LOOSE_EQUALITY = refusal(
   "loose-equality",
