@@ -69,13 +69,13 @@ export function definitionToJson(definition: object): string {
 
 type Parse = (json: string) => unknown;
 
-/** Gives `variables` a member whose JSON is fetched and parsed only if it is read. */
-export function defineLazily(variables: object, name: string, fetch: () => string, parse: Parse = JSON.parse): void {
+/** Gives `owner` a member whose JSON is fetched and parsed once, and only if it is read. */
+export function defineLazily(owner: object, name: string, fetch: () => string, parse: Parse = JSON.parse): void {
   const set = (value: unknown) => {
-    Reflect.defineProperty(variables, name, { value, writable: true, enumerable: true, configurable: true });
+    Reflect.defineProperty(owner, name, { value, writable: true, enumerable: true, configurable: true });
     return value;
   };
-  Object.defineProperty(variables, name, { get: () => set(parse(fetch())), set, enumerable: true });
+  Object.defineProperty(owner, name, { get: () => set(parse(fetch())), set, enumerable: true, configurable: true });
 }
 
 /** A document on its way to the wasm, which reads `undefined` as it reads null. */

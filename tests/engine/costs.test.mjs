@@ -126,11 +126,13 @@ test("many variables come back in their order, whatever is done to them and howe
 
 test("a handler gets many variables when it asks for them, while it runs", async (t) => {
   const [variables, jobs] = [{ ...fields(1000), large: text(5000) }, []];
-  const handlers = { reads: (job) => ({ copy: { ...job.variables } }), ignores: (job) => void jobs.push(job) };
+  const reads = (job) => jobs.push(job) && { copy: { ...job.variables } };
+  const handlers = { reads, ignores: (job) => void jobs.push(job) };
   const world = await openWorld(t, line(b.task("reads"), b.task("ignores")), { handlers });
   await world.start("o", variables);
   assert.deepEqual((await world.engine.result("o")).variables.copy, variables);
-  assert.throws(() => jobs[0].variables, { code: "not-found", message: /"ignores" is over/ });
+  assert.deepEqual(jobs[0].variables, variables);
+  assert.throws(() => jobs[1].variables, { code: "not-found", message: /"ignores" is over/ });
 });
 
 test("a message does not write again those that wait in the inbox, and they are taken in order", async (t) => {
