@@ -40,24 +40,23 @@ export class VariableSource {
   }
 }
 
-const FETCHED: readonly (string | symbol)[] = [
-  "variables",
-  "instanceId",
-  "idempotencyKey",
-  "signal",
-  "script",
-  "options",
-];
+const FETCHED: readonly (string | symbol)[] = ["variables", "instanceId", "idempotencyKey", "signal"];
 
 /** Shows a job's getters as its own, so that `{ ...job }` keeps them. Defining them on each job would cost a task. */
 const AS_PLAIN_OBJECT: ProxyHandler<SimulatedJob> = {
   get: (job, key) => job[key as keyof Job],
-  ownKeys: (job) => [...Object.keys(job), ...FETCHED],
+  ownKeys: (job) => Reflect.ownKeys(withOwnGetters(job)),
+  preventExtensions: (job) => Reflect.preventExtensions(withOwnGetters(job)),
   getOwnPropertyDescriptor: (job, key) =>
-    FETCHED.includes(key)
-      ? { get: () => job[key as keyof Job], enumerable: true, configurable: true }
-      : Reflect.getOwnPropertyDescriptor(job, key),
+    Reflect.getOwnPropertyDescriptor(FETCHED.includes(key) ? withOwnGetters(job) : job, key),
 };
+
+function withOwnGetters(job: SimulatedJob): SimulatedJob {
+  for (const key of FETCHED.filter((key) => !Object.hasOwn(job, key))) {
+    Object.defineProperty(job, key, { get: () => Reflect.get(SimulatedJob.prototype, key, job), enumerable: true });
+  }
+  return job;
+}
 
 export function forHandler(job: SimulatedJob): Job {
   return new Proxy(job, AS_PLAIN_OBJECT);
@@ -70,9 +69,10 @@ export class SimulatedJob implements Job {
   readonly headers: Readonly<Record<string, string>>;
   readonly attempt: number;
   readonly loopIndex: number | undefined;
+  readonly script: Job["script"];
+  readonly options: Job["options"];
   input: unknown;
   readonly subject: string | number | undefined;
-  readonly #task: TaskView;
   readonly #source: VariableSource;
   readonly #run: number;
   readonly #work: number;
@@ -89,9 +89,10 @@ export class SimulatedJob implements Job {
     this.headers = task.headers;
     this.attempt = attempt;
     this.loopIndex = loopIndex < 0 ? undefined : loopIndex;
+    this.script = task.script;
+    this.options = task.options;
     if (task.operation && source.raw.jobHasInput()) this.input = parseOptional(source.raw.jobInput());
     if (task.operation?.kind === "transition") this.subject = parseOptional(source.raw.jobSubject());
-    this.#task = task;
     this.#source = source;
     this.#run = run;
     this.#work = work;
@@ -122,17 +123,14 @@ export class SimulatedJob implements Job {
     return this.#controller.signal;
   }
 
-  get script() {
-    return this.#task.script;
-  }
-
-  get options() {
-    return this.#task.options;
-  }
-
   /** `console.log` looks behind a proxy, but calls this on it. */
   [Symbol.for("nodejs.util.inspect.custom")]() {
-    return { ...this };
+    try {
+      return { ...this };
+    } catch {
+      // Its variables are gone, so the getters are shown unread.
+      return Object.defineProperties({}, Object.getOwnPropertyDescriptors(this));
+    }
   }
 
   static abortIfClosed(job: SimulatedJob): void {

@@ -185,6 +185,7 @@ test("a job that was kept still has the variables that it ran with, unless they 
     [{ n: 1 }, { n: 1 }, { n: 2 }],
   );
   assert.throws(() => jobs[3].variables, refusal("not-found", /is over/));
+  assert.match(inspect(jobs[3]), /elementId: 'a'.*variables: \[Getter\]/s);
 });
 
 test("each job sees its own copy of a large variable, as it then is", () => {
@@ -230,14 +231,15 @@ test("the variables of the errors that a loop throws count toward its limit", ()
   assert.deepEqual([run.incidents[0].code, calls < 10], ["limit-exceeded", true]);
 });
 
-test("a job can be spread, and logged, like a plain object", () => {
+test("a job can be spread, logged and frozen like a plain object", () => {
   const seen = [];
-  handle((job) => void seen.push({ ...job }, inspect(job)), { amount: 1 });
-  const [copy, logged] = seen;
+  handle((job) => void seen.push({ ...job }, inspect(job), Object.freeze(job).variables), { amount: 1 });
+  const [copy, logged, ofFrozen] = seen;
   const { variables, elementId, instanceId, idempotencyKey, signal } = copy;
   assert.deepEqual(
     [variables, elementId, instanceId, idempotencyKey, signal.aborted],
     [{ amount: 1 }, "a", "run-1", "run-1/1", false],
   );
   assert.match(logged, /variables: \{ amount: 1 \}/);
+  assert.equal(ofFrozen, variables);
 });
