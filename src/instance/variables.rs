@@ -237,11 +237,10 @@ impl Unit {
         leaving
     }
 
-    /// Whether its subprocess has a data object of this name. The listener of an event subprocess holds such values
-    /// until the subprocess starts, so that each run of it has its own.
+    /// Whether its subprocess has a data object of this name. The listener of an event subprocess, or the mapping of
+    /// its start event, holds such values until the subprocess starts, so that each run of it has its own.
     pub(super) fn declares(&self, library: &Library, name: &str) -> bool {
-        let is_own =
-            !matches!(self.binding(library).work, Work::Assign | Work::Decision | Work::Incident | Work::Mapping);
+        let is_own = !matches!(self.binding(library).work, Work::Assign | Work::Decision | Work::Incident);
         is_own
             && self.graph(library).body_of(self.node).is_some_and(|body| body.scope().data.iter().any(|it| it == name))
     }

@@ -137,6 +137,18 @@ test("each run of an event subprocess keeps its own message in its own data obje
   );
 });
 
+test("what the start event of an event subprocess maps to its data object stays in that run, and nothing else does", () => {
+  const data = ["n", "raw"].map((name) => b.element("dataObject", name, { name }));
+  const mapped = b.mappings({ outputs: { n: "= raw * factor", last: "= raw" } });
+  const handler = b.path(b.start("s", b.message("paid"), b.nonInterrupting, mapped), b.task("note"));
+  const { sim, run } = begin(b.bpmn(b.task("a"), b.eventSubProcess("e", data, handler)), { factor: 10 });
+  for (const raw of [1, 2]) send(sim, run.id, { raw });
+  assert.deepEqual(
+    run.scopes.map(({ variables }) => variables),
+    [{ factor: 10, last: 2 }, { n: 10 }, { n: 20 }],
+  );
+});
+
 test("a thrown message with a key reaches that instance, with the thrower's input mappings", () => {
   const throwing = b.throwEvent("t", b.message("paid", "= order"), b.mappings({ inputs: { sum: "= 5" } }));
   const payer = b.process("payer", b.path(b.start("go"), throwing));

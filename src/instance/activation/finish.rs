@@ -128,6 +128,11 @@ impl Activation<'_> {
         let handed_back = match &unit.binding(self.library).work {
             Work::Call(call) if call.returns_all => unit.handed_back(result, &mapped),
             Work::Call(_) => Object::new(),
+            // Its locals are the payload, of which an event subprocess must inherit only what is mapped.
+            Work::Mapping => {
+                unit.locals = Object::new();
+                Object::new()
+            }
             _ => {
                 unit.keep_for_loop(self.library, result, &mapped);
                 Object::new()
