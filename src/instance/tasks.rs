@@ -266,6 +266,7 @@ impl Unit {
             Wanted::Task => self.task_kind(library).is_some(),
             Wanted::Incident => self.incident.is_some(),
             Wanted::TaskOrIncident => self.incident.is_some() || self.task_kind(library).is_some(),
+            Wanted::Event if self.incident.is_some() => false,
             Wanted::Event => {
                 matches!(self.stage, Stage::Timer(_) | Stage::Message(_) | Stage::Signal(_) | Stage::Condition(_))
                     || self.task_kind(library) == Some(TaskKind::Event)

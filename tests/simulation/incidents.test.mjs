@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { load, Simulation } from "tokenway";
 import * as b from "../support/bpmn.mjs";
 import { begin, held, open, refusal, script, traced } from "./drive.mjs";
 
@@ -194,17 +195,21 @@ test("a non-interrupting catcher listens on while a failed mapping is held", () 
 
 const rivalries = {
   "a message in a race": b.catchEvent("x", b.message("m"), checked),
-  "a receive task in a race": b.element("receiveTask", "x", b.message("m"), checked),
+  "a receive task in a race": b.element("receiveTask", "x", { messageRef: "m" }, checked),
   "a signal in a race": b.catchEvent("x", b.signal("m"), checked),
 };
 
 for (const [name, first] of Object.entries(rivalries)) {
   test(`${name} whose mapping fails has still won, and keeps its payload`, () => {
     const late = b.path("race", b.catchEvent("late", b.timer("PT1H")), b.task("chase"));
-    const xml = b.bpmn(b.path(b.start(), b.race("race"), first, b.task("handle")), late);
-    const { sim, run } = begin(xml, { ok: false });
-    sim.publish("m", { variables: { value: 1 } });
-    sim.broadcast("m", { variables: { value: 1 } });
+    const main = b.process("main", b.path(b.start(), b.race("race"), first, b.task("handle")), late);
+    const model = load(b.definitions(b.element("message", "m"), main));
+    const before = new Simulation(model);
+    before.start("main", { ok: false });
+    before.publish("m", { variables: { value: 1 } });
+    before.broadcast("m", { variables: { value: 1 } });
+    const sim = Simulation.restore(model, before.save());
+    const [run] = sim.runs;
     sim.advance("PT2H");
     assert.deepEqual([open(run), held(run)], [[], ["x expression-failed"]]);
     run.resolve("x", { ok: true });
@@ -228,4 +233,10 @@ test("a boundary timer whose mapping fails has still interrupted", () => {
   assert.deepEqual(open(run), []);
   run.resolve("x", { ok: true });
   assert.deepEqual([open(run), run.variables.got], [["handle"], 1]);
+});
+
+test("an event that an incident holds cannot be triggered", () => {
+  const costly = b.conditional("= count(for i in 1..n return i) < 0");
+  const { run } = begin(b.bpmn(b.catchEvent("x", costly)), { n: 1_000_000 }, { stepLimit: 100 });
+  assert.throws(() => run.trigger("x"), refusal("not-found", /It has an incident/));
 });
