@@ -94,7 +94,7 @@ impl Options {
         }
         let message = format!(
             "The memory in use is past the limit of {MEMORY_MIB} MiB. All simulations share it, and one that has been \
-             dropped is freed once the event loop has had a turn."
+             dropped counts until the garbage collector has freed it."
         );
         Err(Error::new(ErrorCode::LimitExceeded, message))
     }
