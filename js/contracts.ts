@@ -38,7 +38,7 @@ export class Contracts {
       const key = keyOf(declaration);
       const { revision, kind } = this.#declarations.get(key) ?? declaration;
       if (handled.includes(declaration) && (revision !== declaration.revision || kind !== declaration.kind)) {
-        const message = `The handler of ${JSON.stringify(declaration.name)} is for revision ${declaration.revision} of a ${declaration.kind}, and the model uses revision ${revision} of a ${kind}.`;
+        const message = `The handler of ${JSON.stringify(declaration.name)} is for revision ${declaration.revision} of the ${declaration.kind}, and the model uses revision ${revision} of the ${kind}.`;
         throw errorOf({ code: "definition-mismatch", message });
       }
       this.#declarations.set(key, declaration);

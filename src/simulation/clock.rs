@@ -2,7 +2,6 @@
 
 use super::Simulation;
 use super::waits::WorkRef;
-
 use crate::limits::TIMERS_IN_ONE_ADVANCE;
 use crate::time::{Instant, Period};
 use crate::value::Object;

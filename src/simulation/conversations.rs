@@ -1,7 +1,6 @@
 //! Which instances a message flow has joined in a conversation.
 
 use super::runs::Runs;
-
 use super::{RunId, Simulation};
 use crate::collections::Groups;
 

@@ -1,7 +1,6 @@
 //! What a caller can do to one instance.
 
 use super::{RunId, Simulation};
-
 use crate::instance::{BusinessError, Completion, Selector, Wanted, WorkId};
 use crate::value::Object;
 use crate::{Error, ErrorCode};

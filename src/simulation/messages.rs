@@ -64,9 +64,10 @@ impl Simulation {
                 Ok(self.deliver_direct(&instance, attempt, name, variables))
             }
             Sending::Reply { to, answer, .. } => {
-                let (run, mut is_taken) = (to.waiter.as_ref().and_then(|(id, _)| self.runs.find(id)), false);
-                run.into_iter()
-                    .for_each(|run| self.tell(run, |activation| is_taken = activation.hear_back(&to, answer.clone())));
+                let mut is_taken = false;
+                if let Some(run) = to.waiter.as_ref().and_then(|(id, _)| self.runs.find(id)) {
+                    self.tell(run, |activation| is_taken = activation.hear_back(&to, answer));
+                }
                 Ok(is_taken)
             }
             Sending::Start { process, variables, parent } => {

@@ -107,10 +107,10 @@ impl Activation<'_> {
                 Plan::Run(self.library.body(vantage.unit.graph, &work.body), entry, None)
             }
             (Work::Call(call), _) => self.plan_call(id, vantage, call)?,
-            (Work::ThrowMessage, _) if vantage.unit.policy(self.library).is_some() => {
-                let sending = vantage.unit.policy(self.library).map(|policy| self.plan_sending(id, vantage, policy));
-                sending.transpose()?.map_or(ASK, Plan::Send)
-            }
+            (Work::ThrowMessage, _) => match vantage.unit.policy(self.library) {
+                Some(policy) => Plan::Send(self.plan_sending(id, vantage, policy)?),
+                None => Plan::Finish(Object::new()),
+            },
             (Work::Cut, _) if self.runtime.is_durable => Plan::Cut,
             (Work::Timer(work), _) => work.timer.as_ref().map_or(Ok(ASK), |timer| self.plan_timer(vantage, timer))?,
             (Work::Message(message), _) => {

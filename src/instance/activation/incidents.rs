@@ -4,8 +4,7 @@ use super::{Activation, BusinessError, Completion, Item};
 use crate::instance::trace_event::HostEvent;
 use crate::instance::unit::{Incident, Stage};
 use crate::instance::{IncidentCode, WorkId};
-use crate::interpreter::WorkFailure;
-use crate::interpreter::catcher_of;
+use crate::interpreter::{WorkFailure, catcher_of};
 use crate::model::ChildStatus;
 use crate::value::Object;
 

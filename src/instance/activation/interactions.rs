@@ -6,7 +6,6 @@ use super::mappings::Vantage;
 use super::{Activation, Attempt, Completion};
 use crate::graph::names::{INPUT, REQUEST, RESULT, RETURN};
 use crate::graph::{Policy, Template};
-
 use crate::instance::unit::{Incident, Stage};
 use crate::instance::{Answer, Effect, IncidentCode, ReplyTo, Sending, Status, WorkId};
 use crate::interpreter::FaultCode;

@@ -3,7 +3,6 @@
 use super::{Activation, Attempt};
 use crate::graph::names::{REQUEST, RESULT, VALUE};
 use crate::graph::{Policy, Work};
-
 use crate::instance::{ReplyTo, Unit, WorkId};
 use crate::model::ContractKind;
 use crate::value::{Object, Value};

@@ -1,12 +1,13 @@
 //! The job whose handler is to run. This is the hot path, so each of its numbers has a call of its own.
 
+use serde::Serialize;
+use tsify::Tsify;
+use wasm_bindgen::prelude::*;
+
 use super::RawSimulation;
 use crate::instance::TaskView;
 use crate::json::write;
 use crate::value::Value;
-use serde::Serialize;
-use tsify::Tsify;
-use wasm_bindgen::prelude::*;
 
 /// Up to about this size, variables cost little enough to keep for every job.
 const KEPT_BYTES: usize = 2048;

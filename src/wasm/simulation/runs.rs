@@ -1,11 +1,12 @@
 //! `Run`.
 
+use wasm_bindgen::prelude::*;
+
 use super::{RawSimulation, by_number, names};
 use crate::Error;
 use crate::instance::{BusinessError, Selector, Wanted};
 use crate::json::write;
 use crate::simulation::RunId;
-use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 pub enum RawWanted {
