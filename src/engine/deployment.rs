@@ -180,7 +180,8 @@ impl Settings {
             if self.handler_of(task_type, is_automatic).is_some() || self.is_served_elsewhere(task_type, is_automatic) {
                 return None;
             }
-            let message = format!("{} has the type {task_type:?}.", graph.describe(binding.node));
+            let reason = if is_automatic { "" } else { "has a condition that is missing or not FEEL or JUEL, so it " };
+            let message = format!("{} {reason}has the type {task_type:?}.", graph.describe(binding.node));
             let line = graph.line_of(binding.node);
             Some(Finding::new(Severity::Error, "missing-handler", &binding.element_id, line, message))
         });

@@ -26,7 +26,7 @@ test("every task that no handler takes is named with its line, and nothing is st
 
 test('a decision needs a handler of its own, which "*" is not', async () => {
   const xml = b.bpmn(b.path(b.start(), b.xor("which"), user("a")), b.path("which", user("b")));
-  await refused(open(xml, { handlers: { "*"() {} } }), "missing-handler", /"which"/);
+  await refused(open(xml, { handlers: { "*"() {} } }), "missing-handler", /"which" has a condition that is missing/);
 });
 
 test("a type that is served elsewhere waits for a caller, or for another engine", async (t) => {

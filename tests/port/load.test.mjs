@@ -71,3 +71,10 @@ test("an event, a loop or a body on an element that would never use it is an err
   definition.scopes[0].elements[0].type = "startEvent";
   assert.deepEqual(errorsOf(definition), ["error invalid-body"]);
 });
+
+test("a condition that is not FEEL is a warning, unless it names its language", () => {
+  const xml = b.bpmn(b.path(b.start(), b.xor("g"), b.when("tiers == 3"), b.task("a")));
+  const warnings = (source) => load(source).findings.filter(({ severity }) => severity === "warning");
+  assert.match(warnings(xml)[0].message, /"g_a" has the condition "tiers == 3", which is not FEEL/);
+  assert.deepEqual(warnings(xml.replace("<conditionExpression", '$& language="groovy"')), []);
+});

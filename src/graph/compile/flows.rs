@@ -4,6 +4,7 @@ use super::{Compiler, Site, Subject};
 use crate::graph::{Edge, FlowId, Guard, Join, NodeId, Split};
 use crate::limits;
 use crate::model::{ElementType, Flow, Formula, ScopeKind};
+use crate::value::excerpt;
 
 impl<'a> Compiler<'a> {
     pub(super) fn connect_flows(&mut self) {
@@ -141,7 +142,16 @@ impl<'a> Compiler<'a> {
     }
 
     fn condition(&mut self, node: NodeId, subject: Subject, condition: &Formula) -> Guard {
-        let Some(expression) = self.formula(subject, condition) else { return Guard::Open };
+        let findings = self.report.findings.len();
+        let Some(expression) = self.formula(subject, condition) else {
+            // With no language named, it is as likely to be a slip as to be meant for the host.
+            if condition.language.is_none() && self.report.findings.len() == findings {
+                let text = excerpt(&condition.text);
+                let predicate = format!("has the condition {text:?}, which is not FEEL or JUEL, so the host decides");
+                self.report.warn(subject, "foreign-condition", &predicate);
+            }
+            return Guard::Open;
+        };
         self.evaluates(node, &expression);
         Guard::Condition(expression)
     }
