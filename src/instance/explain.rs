@@ -160,7 +160,9 @@ impl Unit {
         let owned = |text: &Option<std::sync::Arc<str>>| text.as_deref().map(str::to_owned);
         Some(match (&self.stage, &self.binding(library).work) {
             (Stage::Task(_), _) | (Stage::Question(None), Work::Call(_)) => {
-                (WaitDetail::Task, "waits to be completed".into())
+                let task_type = self.task_type(library).filter(|it| *it != self.element_id(library));
+                let handler = task_type.map(|it| format!(", or for a handler of the type {it:?}")).unwrap_or_default();
+                (WaitDetail::Task, format!("waits to be completed{handler}"))
             }
             (Stage::Question(Some(question)), work) => asked(question, work),
             (Stage::Question(None), _) => (WaitDetail::Event, "waits to be triggered".into()),

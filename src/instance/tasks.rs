@@ -289,17 +289,24 @@ impl Unit {
         }
     }
 
+    pub(super) fn task_type<'a>(&'a self, library: &'a Library) -> Option<&'a str> {
+        match (&self.stage, &self.binding(library).work) {
+            (Stage::Task(Some(details)), _) => Some(&details.task_type),
+            (_, Work::Task(task)) => task.task_type.fixed().map(|it| &**it),
+            _ => None,
+        }
+    }
+
     fn task<'a>(&'a self, library: &'a Library, work: WorkId) -> Option<TaskView<'a>> {
         let kind = self.task_kind(library)?;
         let (graph, binding, element_id) = (self.graph(library), self.binding(library), self.element_id(library));
         let settings = if let Work::Task(task) = &binding.work { Some(task) } else { None };
         let details = if let Stage::Task(details) = &self.stage { details.as_deref() } else { None };
         let question = if let Stage::Question(question) = &self.stage { question.as_deref() } else { None };
-        let task_type = details.map(|it| &it.task_type).or_else(|| settings?.task_type.fixed());
         Some(TaskView {
             work,
             element_id,
-            task_type: task_type.map_or(element_id, |it| it),
+            task_type: self.task_type(library).unwrap_or(element_id),
             kind,
             name: binding.name.as_deref(),
             element_type: graph.element(self.node).map(|element| element.element_type),

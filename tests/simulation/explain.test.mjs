@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as b from "../support/bpmn.mjs";
-import { begin, script } from "./drive.mjs";
+import { begin, extensions, script } from "./drive.mjs";
 
 const details = (run) => run.explain().waits.map(({ message, processId, ...wait }) => wait);
 const joinOf = (run) => details(run).find(({ kind }) => kind === "join");
@@ -81,4 +81,10 @@ test("an instance that has ended waits for nothing", () => {
     },
   );
   assert.match(begin(b.bpmn(b.path(b.start(), b.end("e", b.error("E"))))).run.explain().text, /failed.*"E"/);
+});
+
+test("an open task says which handler would take it", () => {
+  const typed = b.element("serviceTask", "a", extensions(b.child("zeebe:taskDefinition", { type: "charge" })));
+  const { run } = begin(b.bpmn(typed), {}, { handlers: { chrage() {} } });
+  assert.match(run.explain().text, /"a" waits to be completed, or for a handler of the type "charge"/);
 });
