@@ -1,5 +1,6 @@
 // The `tokenway` command.
 
+import { createRequire } from "node:module";
 import { parseArgs } from "node:util";
 import { TokenwayError } from "../errors.js";
 import { checkCommand } from "./check.js";
@@ -28,7 +29,7 @@ const HELP = [
   "",
   ...[...COMMANDS].map(([name, { summary }]) => `  ${name.padEnd(14)}${summary}`),
   "",
-  "Each command takes --help and --json.",
+  "Each command takes --help and --json. tokenway --version prints the release.",
 ];
 
 /** Runs one command line, and gives its exit code: 1 for a failure, 2 for a mistake in the line, 3 for undecided. */
@@ -37,6 +38,10 @@ export async function main([name = "", ...args]: string[]): Promise<number> {
   const conceal = concealerOf([name, ...args, process.env.TOKENWAY_STORE ?? ""]);
 
   const command = COMMANDS.get(name);
+  if (name === "--version") {
+    printLines([createRequire(import.meta.url)("tokenway/package.json").version]);
+    return 0;
+  }
   if (command === undefined) {
     const isAsking = ["--help", "-h", "help"].includes(name);
     if (isAsking) printLines(HELP);

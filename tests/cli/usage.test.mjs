@@ -13,6 +13,7 @@ import { CLI, HUNG_MS, tokenway } from "./shell.mjs";
 test("help goes to standard output, and succeeds", () => {
   for (const [args, usage] of [
     ["--help", /run .*\n +test /],
+    ["--version", /^\d+\.\d+\.\d+\n$/],
     ["run --help", /--sketch.*--json/s],
     ["test -h", /--restoring.*--json/s],
   ]) {
