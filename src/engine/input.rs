@@ -105,8 +105,7 @@ impl TaskId {
             let birth = u64::from_str_radix(parts.next()?.get(1..)?, 32).ok()?;
             Some(Self { instance: parts.next()?.into(), birth, work })
         };
-        let advice = "Take one from tasks() or incidents().";
-        let message = || format!("{text:?} is not the id of a task or an incident. {advice}");
+        let message = || format!("{text:?} is not the id of a task or an incident. Listing them gives their ids.");
         read().ok_or_else(|| Error::new(ErrorCode::NotFound, message()))
     }
 }

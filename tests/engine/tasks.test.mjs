@@ -115,7 +115,7 @@ test("variables are read and set at the root, or where a task stands", async (t)
 
 test("a wrong argument is named", async (t) => {
   const { engine } = await openWorld(t, review);
-  await refused(engine.complete("review"), "not-found", /"review" is not the id of a task.*tasks\(\)/);
+  await refused(engine.complete("review"), "not-found", /"review" is not the id of a task.*Listing them/);
   await refused(engine.resolve("review"), "not-found", /"review" is not the id of a task or an incident/);
   await refused(engine.complete(undefined), "invalid-argument", /The task must be/);
   await refused(engine.tasks({ group: "x" }), "invalid-argument", /"group".*candidateGroup/);
