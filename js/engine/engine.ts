@@ -85,11 +85,11 @@ export class Engine {
   }
 
   /** With an `id`, a repeat is a duplicate that changes nothing, and another process or other variables are refused. */
+  start(processId: string, variables?: object, options?: StartOptions): Promise<Started>;
   start<Input, Result>(
     process: Callable<Input, Result>,
     ...rest: InputAnd<NoInfer<Input>, StartOptions>
   ): Promise<Started<Result>>;
-  start(processId: string, variables?: object, options?: StartOptions): Promise<Started>;
   async start(named: string | Declaration, variables?: unknown, options?: StartOptions): Promise<Started> {
     const { id: given, transaction } = checkOptions(options, ["id", "transaction"]);
     const id = optionalText(given, "The instance id");
@@ -102,11 +102,11 @@ export class Engine {
   }
 
   /** Sends a message. It wakes the oldest catch that matches, or else starts a process, or with a key is kept. */
+  publish(name: string, options?: EnginePublishOptions): Promise<Receipt>;
   publish<Value>(
     message: Message<Value> | Request<Value, unknown>,
     options: EnginePublishOptions & Carrying<NoInfer<Value>>,
   ): Promise<Receipt>;
-  publish(name: string, options?: EnginePublishOptions): Promise<Receipt>;
   async publish(named: string | Declaration, options?: EnginePublishOptions): Promise<Receipt> {
     const given = checkOptions(options, ["correlationKey", "instanceId", "attempt", "id", "variables", "transaction"]);
     const message = publicationOf(nameOf(named), given);

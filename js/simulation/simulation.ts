@@ -123,8 +123,8 @@ export class Simulation {
     return number === undefined ? undefined : this.#run(number);
   }
 
-  start<Input, Result>(process: Callable<Input, Result>, ...rest: InputAnd<NoInfer<Input>, StartOptions>): Run<Result>;
   start(processId: string, variables?: object, options?: StartOptions): Run;
+  start<Input, Result>(process: Callable<Input, Result>, ...rest: InputAnd<NoInfer<Input>, StartOptions>): Run<Result>;
   start(named: string | Declaration, given?: unknown, options?: StartOptions): Run<unknown> {
     checkOptions(options, ["id", "at"]);
     const process = checkText(nameOf(named), "The process id");
@@ -139,11 +139,11 @@ export class Simulation {
   }
 
   /** Sends a message. It wakes the oldest catch that matches, or else starts a process, or with a key is kept. */
+  publish(name: string, options?: PublishOptions): Delivery;
   publish<Value>(
     message: Message<Value> | Request<Value, unknown>,
     options: PublishOptions & Carrying<NoInfer<Value>>,
   ): Delivery;
-  publish(name: string, options?: PublishOptions): Delivery;
   publish(named: string | Declaration, options: PublishOptions = {}): Delivery {
     const { correlationKey, variables: given } = checkOptions(options, ["correlationKey", "variables"]);
     const name = nameOf(named);
