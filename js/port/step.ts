@@ -1,7 +1,7 @@
 // The four entry points.
 
 import type { Capability } from "../../pkg/types.js";
-import { writeVariables } from "../arguments.js";
+import { checkOptions, writeVariables } from "../arguments.js";
 import { checkArray, checkFlag, checkObject, checkOptionalText, checkText, checkUnicode, cross } from "../boundary.js";
 import { errorOf } from "../errors.js";
 import { toJson } from "../json.js";
@@ -28,9 +28,12 @@ export function rootSnapshot(scopeInstanceId: string, capabilities: readonly Cap
   return { scopeInstanceId, hasEnclosingScope: false, ...nothing, capabilities };
 }
 
+const WAYS_TO_START = ["startElementId", "fromElementId", "compensate", "cancel", "halt"] as const;
+
 /** The scope is beginning. */
 export function start(request: StartRequest): Evaluation {
   const { raw, call } = open(request);
+  checkOptions(request, ["graph", "host", "state", "prune", ...WAYS_TO_START], "The request");
   const { scopeInstanceId, invocationCorrelation = {} } = request.host;
   const scope = checkUnicode(scopeInstanceId, "The snapshot's scopeInstanceId");
   const state = request.state === undefined || request.state === null ? undefined : checkState(request.state);

@@ -119,3 +119,8 @@ test("an option that does not exist is refused", () => {
   assertRefused(() => port.prune(state, true), "invalid-argument", /options/);
   assertRefused(() => port.boundWorkOf(definition, { draft: true }), "invalid-argument", /"draft"/);
 });
+
+test("start refuses a field that it does not have, which would begin the scope in another way", () => {
+  assertRefused(() => started("startElementID")("s"), "invalid-argument", /no option "startElementID"/);
+  assertRefused(() => started("variables")({ amount: 1 }), "invalid-argument", /no option "variables"/);
+});
