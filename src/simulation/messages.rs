@@ -75,10 +75,7 @@ impl Simulation {
             }
             Sending::Message { name, key, targets, variables } => {
                 let addresses = routing::Address::all_of(&self.library, &sender.run, (name, key), targets);
-                addresses.iter().try_fold(false, |received, address| {
-                    let delivery = self.deliver(address, variables.clone())?;
-                    Ok(received || delivery.disposition != MessageDisposition::MissingTarget)
-                })
+                self.deliver_to_all(&addresses, &variables)
             }
         };
         self.tell(sender.run, |activation| match received {
@@ -130,6 +127,17 @@ impl Simulation {
             catch.work,
             &self.runs.get(catch.run).ok()?.subscription(&self.library, catch.work)?,
         )
+    }
+
+    /// Says whether any took it. A sender that is held sends again, so none gets it if the process of one cannot run.
+    fn deliver_to_all(&mut self, addresses: &[routing::Address<RunId>], variables: &Object) -> Result<bool, Error> {
+        for address in addresses.iter().skip(1) {
+            route(self, address, variables)?;
+        }
+        addresses.iter().try_fold(false, |received, address| {
+            let delivery = self.deliver(address, variables.clone())?;
+            Ok(received || delivery.disposition != MessageDisposition::MissingTarget)
+        })
     }
 
     fn deliver(&mut self, address: &routing::Address<RunId>, variables: Object) -> Result<Delivery, Error> {

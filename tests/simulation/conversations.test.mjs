@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { load, Simulation } from "tokenway";
 import * as b from "../support/bpmn.mjs";
 import { randomOf } from "../support/generate.mjs";
-import { open, pools, simulate } from "./drive.mjs";
+import { open, pools, script, simulate } from "./drive.mjs";
 
 const sending = (id, inputs) => b.throwEvent(id, b.message(), b.mappings({ inputs }));
 const receiving = (id) => b.catchEvent(id, b.message());
@@ -118,4 +118,19 @@ test("messages wait for each of several partners, even after the first has ended
     sim.runs.map(({ status }) => status),
     ["completed", "completed", "completed"],
   );
+});
+
+test("a message along several flows reaches none while the process of one cannot run", () => {
+  const sim = simulate(
+    b.definitions(
+      pools(["order", "ordered"], ["order", "billed"]),
+      b.process("buyer", b.path(b.start(), sending("order", {}))),
+      b.process("shop", b.path(b.start("ordered", b.message()), b.task("pack"))),
+      b.process("bank", b.path(b.start("billed", b.message()), script("broken", "x", "= 1 +"))),
+    ),
+  );
+  const buyer = sim.start("buyer");
+  buyer.resolve("order");
+  assert.match(buyer.incidents[0].message, /could not start a process.*"bank"/s);
+  assert.equal(sim.runs.length, 1);
 });
