@@ -205,7 +205,7 @@ impl World {
     pub fn key(&self, grain: Grain, waits: &[Wait]) -> Digest {
         let rank = |id: WorkId| match grain {
             Grain::Exact => waits.binary_search_by_key(&id, |wait| wait.work.id).map_or(0, |rank| rank as u32 + 1),
-            Grain::Coarse => 0,
+            Grain::Coarse | Grain::Uncounted => 0,
         };
         let mut conversations: Vec<Conversation> = Vec::new();
         for (run, instance) in self.instances() {

@@ -246,14 +246,18 @@ const CASES = {
     ],
   ],
   "a cycle fires to its count where only that frees a run": [
-    ["R52/P1W", "sound"],
-    ["R51/P1W", "unsound", "deadlock wait", "deadlock all"],
-  ].map(([cycle, ...expected]) => [
+    ["R52/P1W", 52, "sound"],
+    ["R51/P1W", 52, "unsound", "deadlock wait", "deadlock all"],
+    ["R100/P1D", 100, "sound"],
+    ["R100/P1D", 101, "unsound", "deadlock wait", "deadlock all"],
+    ["R365/P1D", 365, "undecided"],
+    ["R365/P1D", 366, "undecided"],
+  ].map(([cycle, startQuantity, ...expected]) => [
     bpmn(
       path(start(), subProcess("plan", b.catchEvent("wait", b.signal("go"))), end()),
       path(
         boundary("due", "plan", b.cycle(cycle), b.nonInterrupting),
-        task("all", { startQuantity: 52 }),
+        task("all", { startQuantity }),
         end("paid", b.signal("go")),
       ),
     ),

@@ -11,7 +11,7 @@ use crate::interpreter::DiagnosticKind;
 /// Of one listener that does not interrupt, each time that it is armed.
 const FIRINGS: u32 = 2;
 /// Likewise where the run would otherwise be stuck. One with no count of its own comes back to a state that was seen.
-const FIRINGS_WHEN_STUCK: u32 = 100;
+pub(super) const FIRINGS_WHEN_STUCK: u32 = 100;
 /// Of a multi-instance activity whose count comes from data, and of one whose count is a constant.
 pub(super) const OPEN_MEMBERS: [u32; 3] = [1, 2, 0];
 pub(super) const FIXED_MEMBERS: u32 = 3;

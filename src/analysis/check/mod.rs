@@ -6,6 +6,7 @@
 //! |---|---|
 //! | `search` | Visits the states, breadth first |
 //! | `moves`, `bounds` | Which moves there are, and which are left out to keep the states finite |
+//! | `long_cycles` | Whether the firings that were left out could have freed a run |
 //! | `reduction`, `loudness` | Which moves may wait, because their order changes nothing |
 //! | `meetings`, `pile_ups`, `dead_ends`, `dead_elements` | One kind of problem each |
 //! | `space`, `witness` | The states that were seen, and the scenario that leads to one |
@@ -13,6 +14,7 @@
 mod bounds;
 mod dead_elements;
 mod dead_ends;
+mod long_cycles;
 mod loudness;
 mod meetings;
 mod moves;

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::dead_ends::Standstill;
+use super::long_cycles::LongCycles;
 use super::meetings::Meetings;
 use super::moves::{Move, Replies};
 use super::pile_ups::{self, Marking};
@@ -60,6 +61,7 @@ pub(super) struct Search<'a> {
     pub standstills: Vec<Standstill>,
     /// The splits that lack a default flow, with the first state in which each is asked.
     pub bare_splits: Vec<(Site, StateId)>,
+    long_cycles: LongCycles,
     limits: &'a mut Limits,
     queue: VecDeque<(StateId, Moment)>,
 }
@@ -110,8 +112,9 @@ impl<'a> Search<'a> {
         loop {
             limits.states_seen = states_before;
             let (space, meetings) = (Space::new(), Meetings::new(&world.atlas));
-            let (standstills, bare_splits, queue) = Default::default();
-            let mut search = Search { world, terrain, cast, space, meetings, standstills, bare_splits, limits, queue };
+            let (standstills, bare_splits, long_cycles, queue) = Default::default();
+            let mut search =
+                Search { world, terrain, cast, space, meetings, standstills, bare_splits, long_cycles, limits, queue };
             let (mut problems, reason) = match search.explore() {
                 Ok(()) => (Vec::new(), None),
                 Err(Halt::Misled) => continue,
@@ -125,6 +128,7 @@ impl<'a> Search<'a> {
             if reason.is_some() {
                 search.space.reopen_unsettled_states();
             }
+            let reason = reason.or(search.long_cycles.reopen(&mut search.space, &search.world.atlas));
             problems.extend(dead_ends::report(&mut search)?);
             problems.extend(search.report_meetings()?);
             problems.extend(dead_ends::report_bare_splits(&mut search)?);
@@ -190,6 +194,7 @@ impl<'a> Search<'a> {
             self.standstills.push(Standstill::of(self.world, id));
         }
         waits.iter().for_each(|wait| self.note_bare_split(id, wait));
+        self.long_cycles.note(self.world, id, &waits, breadth == Breadth::LastResort);
         let (replies, is_hushed) = self.replies_to(&waits, breadth);
         let (size, last_work) = (self.world.size(), self.world.last_work());
         let mut visit = Visit { id, waits, replies, size, last_work, moment: self.world.leave() };

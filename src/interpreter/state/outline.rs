@@ -34,6 +34,8 @@ pub(crate) enum Grain {
     Exact,
     /// Neither the order nor the number of the completions that could be undone.
     Coarse,
+    /// Nor how often a cycle has fired.
+    Uncounted,
 }
 
 /// The digests of a host's side of a scope.
@@ -96,7 +98,9 @@ impl State {
                 Role::Queued(flow) => tag(2).then(*flow),
                 Role::Spent(flow) => tag(3).then(*flow),
                 Role::Deferred => tag(4).then(turn),
-                Role::Listener(trigger, firings) => tag(5).then(*trigger).then(told(graph, token, *trigger, *firings)),
+                Role::Listener(trigger, firings) => {
+                    tag(5).then(*trigger).then(told(graph, grain, token, *trigger, *firings))
+                }
                 Role::Loop(progress) => loop_digest(graph, token.node, progress),
                 Role::Iteration(_) => tag(6),
                 Role::Run(run) => {
@@ -127,9 +131,9 @@ fn tag(kind: u8) -> Digest {
     Digest::default().then(kind)
 }
 
-fn told(graph: &Graph, listener: &Token, trigger: u32, firings: u32) -> u32 {
+fn told(graph: &Graph, grain: Grain, listener: &Token, trigger: u32, firings: u32) -> u32 {
     match graph.node(listener.node).triggers.get(trigger as usize).map(|trigger| &trigger.cause) {
-        Some(Cause::Work { firings: Some(_), .. }) => firings,
+        Some(Cause::Work { firings: Some(_), .. }) if grain != Grain::Uncounted => firings,
         _ => firings.min(FIRINGS_TOLD_APART),
     }
 }
@@ -169,7 +173,7 @@ fn entry_digest(entry: &Compensable, host: &dyn Attachments) -> Digest {
 fn log_digest(entries: impl Iterator<Item = Digest>, grain: Grain) -> Digest {
     match grain {
         Grain::Exact => entries.fold(Digest::default(), Digest::then_all),
-        Grain::Coarse => entries.collect(),
+        Grain::Coarse | Grain::Uncounted => entries.collect(),
     }
 }
 
