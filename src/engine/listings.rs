@@ -15,7 +15,7 @@ use super::store::keys::{self, Key};
 use super::strays::Closure;
 use super::{Engine, Id, TaskId};
 use crate::collections::{PAGE, pages_of};
-use crate::instance::{IncidentView, Instance, Library, Status, Subscription, TaskView, WorkId};
+use crate::instance::{Activation, IncidentView, Instance, Library, Status, Subscription, TaskView, WorkId};
 use crate::interpreter::{read_pages, shelve_page};
 use crate::json::{Parts, Shelf, write};
 use crate::model::is_default;
@@ -32,6 +32,8 @@ pub(super) struct Listings {
     timers: BTreeSet<(Instant, u64)>,
     /// The work whose stored listing has changed.
     changed: BTreeSet<u64>,
+    /// The work whose incident is being resolved, and the stamp that it had.
+    retried: Option<(u64, u64)>,
     pub counts: WaitCounts,
     /// Absent until a status is first asked for.
     pub census: Option<Census>,
@@ -218,14 +220,25 @@ impl Engine {
             if standing != resident.listings.by_work.get(&work).map(|listing| listing.standing) {
                 self.unlist(slot, work.into());
                 if let Some(standing) = standing {
-                    let stamp = self.next_stamp();
+                    // A task comes last, or one who pages through the tasks would miss it.
+                    let retried = self.residents[slot].listings.retried.filter(|_| standing != Standing::Task);
+                    let stamp = retried.filter(|&(it, _)| it == work).map_or_else(|| self.next_stamp(), |(_, it)| it);
                     self.list(slot, work.into(), standing, stamp);
                 }
             }
         }
     }
 
-    pub(super) fn unlist(&mut self, slot: Slot, work: WorkId) {
+    /// Has the work of an incident tried again. A catch or a timer that is armed at last is as old as its token.
+    pub(super) fn retry_listed(&mut self, slot: Slot, work: WorkId, retry: impl FnOnce(Activation)) {
+        let listings = &mut self.residents[slot].listings;
+        listings.retried = listings.by_work.get(&work.into()).map(|listing| (work.into(), listing.stamp));
+        self.unlist(slot, work);
+        self.tell(slot, retry);
+        self.residents[slot].listings.retried = None;
+    }
+
+    fn unlist(&mut self, slot: Slot, work: WorkId) {
         let Some(listing) = self.residents[slot].listings.remove(work.into()) else { return };
         listing.keys.into_iter().for_each(|key| self.ledger.delete(key));
         if let Some(closure) = listing.closure {

@@ -124,8 +124,7 @@ impl Engine {
         }
         let (slot, work) = self.work_named(incident, Wanted::Incident)?;
         self.witness(slot, Evidence::of(InputKind::Resolution).at(work));
-        self.unlist(slot, work);
-        self.tell(slot, |activation| activation.resolve(work, variables.clone(), outcomes.to_vec()));
+        self.retry_listed(slot, work, |activation| activation.resolve(work, variables.clone(), outcomes.to_vec()));
         Ok(())
     }
 

@@ -1,7 +1,9 @@
 // Generated models and random inputs come to the same on an `Engine` as in a `Simulation`. A failure names its seed.
 
+import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load } from "tokenway";
+import * as b from "../support/bpmn.mjs";
 import { ERROR_CODES, generateModel, generateVariables, MESSAGES, randomOf, SIGNALS } from "../support/generate.mjs";
 import { Twins } from "./crash/support/twins.mjs";
 
@@ -60,3 +62,22 @@ test("an engine that is reopened at random has the tasks, variables, incidents a
 
 test("so has one that is migrated at random, to models that behave alike", () =>
   playAll(SEEDS / 3, (twins, xml, count) => twins.migrate(load(shifted(xml, count % 3)))));
+
+for (const [name, eventOf, value, occur] of [
+  ["catch", (it) => b.message("paid", it), "twin", (twins) => twins.publish("paid", true)],
+  ["timer", (it) => b.timer(it), "PT1H", (twins) => twins.advance("PT1H")],
+]) {
+  test(`a ${name} that an incident kept from being armed is as old as its token`, async () => {
+    const each = b.multiInstance({ collection: "= [1, 2]", item: "n" });
+    const wait = b.catchEvent("wait", eventOf(`= if n = 1 then late else "${value}"`));
+    const xml = b.bpmn(b.path(b.start(), b.subProcess("each", each, b.path(wait, b.element("userTask", "after")))));
+    const twins = await Twins.start(load(xml), {});
+    await twins.resolve(0, {});
+    await twins.reopen();
+    await twins.resolve(0, { late: value });
+    await occur(twins);
+    await twins.compare();
+    assert.equal(twins.run.variablesOf(twins.run.tasks[0]).n, 1);
+    await twins.engine.close();
+  });
+}
