@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 
 use super::call::Call;
 use super::model::document;
-use super::to_object;
+use super::{to_object, variables_from};
 use crate::graph::{Capabilities, Capability, Draft, Graph, Mode};
 use crate::interpreter::{Prune, State, WorkFailure, catcher_of};
 use crate::model::Definition;
@@ -125,7 +125,7 @@ impl RawGraph {
         message: &str,
         error_code: Option<String>,
     ) -> Result<String, Error> {
-        let variables = call.error_variables().as_deref().map(Object::from_json).transpose()?.unwrap_or_default();
+        let variables = variables_from(call.error_variables())?;
         let failure = WorkFailure { message, code: error_code.as_deref(), variables };
         call.step(&self.0, "", Some(state), Event::Faulted { work: call.work(binding_ref, token), failure })
     }
