@@ -6,14 +6,17 @@ import { refused } from "../engine/support/world.mjs";
 import { adding, changes, keysIn, opened, queued } from "../stores/support/records.mjs";
 import { cutConnections, server, storeOn, test, until } from "./support/server.mjs";
 
-/** A way to the server that can stop passing on its answers, as a frozen worker or a dead network would. */
-async function relay(t) {
+/**
+ * A way to the server that can stop passing on its answers, as a frozen worker or a dead network would.
+ * `passOn` carries the answers of each new connection.
+ */
+async function relay(t, passOn = (far, near) => far.pipe(near)) {
   const pairs = [];
   const listener = createServer((near) => {
     const far = connect(server.port, "127.0.0.1");
     pairs.push([near, far]);
     for (const socket of [near, far]) socket.on("error", () => {});
-    near.pipe(far).pipe(near);
+    passOn(near.pipe(far), near);
   }).listen(0, "127.0.0.1");
   await once(listener, "listening");
   const cut = () => pairs.flat().map((socket) => socket.destroy());
@@ -23,6 +26,19 @@ async function relay(t) {
     stall: () => pairs.map(([near, far]) => far.unpipe(near).pause()),
     cut,
   };
+}
+
+const READY_FOR_QUERY = Buffer.from("Z\0\0\0\x05I");
+
+/** Has the server end a connection once it is ready, and passes on both pieces of news as a busy worker reads them: at once. */
+function endOnLogin(far, near) {
+  const held = [];
+  far.on("data", (answer) => {
+    if (held.length > 0) held.push(answer);
+    else if (answer.includes(READY_FOR_QUERY)) held.push(answer) && cutConnections();
+    else near.write(answer);
+  });
+  far.on("end", () => near.end(Buffer.concat(held)));
 }
 
 const claimOf = (now, fence) => ({ now, fence, queues: [{ queue: "work", limit: 1, leaseMs: 10 }] });
@@ -60,6 +76,28 @@ test("a call that gets no answer or no connection fails, and the next one works"
   stall();
   await refused(store.commit(adding("a")), "store-failed", /did not answer within 500 ms/);
   await succeeds(async () => assert.deepEqual(await keysIn(store), ["a"]));
+});
+
+test("a connection that ends as it opens fails its call and not the process, and the next one works", async (t) => {
+  let connections = 0;
+  const { connectionString } = await relay(t, (far, near) => (connections++ ? far.pipe(near) : endOnLogin(far, near)));
+  const store = storeOn(server.newSchema(), { connectionString });
+  await refused(store.open(), "store-failed", /has lost a connection/);
+  await store.open();
+  assert.equal(await store.commit(adding("a")), true);
+});
+
+test("a connection goes back to the pool without the store's listener, even one that came too late", async (t) => {
+  const pool = server.pool(t, { max: 1 });
+  const store = await opened(postgresStore(pool, { schema: server.newSchema() }));
+  const only = await pool.connect();
+  await refused(postgresStore(pool, { timeoutMs: 1 }).open(), "store-failed", /the pool had none free/);
+  only.release();
+  await store.queues();
+  const again = await pool.connect();
+  const listeners = again.listenerCount("error");
+  again.release();
+  assert.deepEqual([again === only, listeners], [true, 0]);
 });
 
 test("a watcher hears again after its connection is cut, and after a restart", async (t) => {

@@ -2,7 +2,7 @@
 
 import { after } from "../../real-time.js";
 import { storeFailed } from "../rules.js";
-import { type PostgresPool, type Row, rowsOf } from "./driver.js";
+import { type PooledClient, type PostgresPool, type Row, rowsOf } from "./driver.js";
 import { failureOf, hasGivenWay } from "./failures.js";
 
 const MOST_TRIES = 5;
@@ -36,17 +36,15 @@ async function runOnce(pool: PostgresPool, timeoutMs: number, text: string, valu
     cancel = after(timeoutMs, () => reject(storeFailed(`The PostgreSQL database ${problem} within ${timeoutMs} ms.`)));
   });
   try {
-    const lent = pool.connect();
+    const lent = borrow(pool);
     const client = await Promise.race([lent, timeout]).catch((error) => {
-      lent.then((late) => late.release(), ignore);
+      lent.then(giveBack, ignore);
       throw error;
     });
     problem = "did not answer";
-    client.on("error", ignore);
     try {
       const rows = await Promise.race([rowsOf(client, text, values), timeout]);
-      client.off("error", ignore);
-      client.release();
+      giveBack(client);
       return rows;
     } catch (error) {
       // It may be dead, busy or in a transaction.
@@ -56,4 +54,20 @@ async function runOnce(pool: PostgresPool, timeoutMs: number, text: string, valu
   } finally {
     cancel();
   }
+}
+
+/** One packet can both open a connection and end it, so a listener added after an `await` would come too late. */
+function borrow(pool: PostgresPool): Promise<PooledClient> {
+  return new Promise((resolve, reject) => {
+    pool.connect((error, client) => {
+      if (client === undefined) return reject(error);
+      client.on("error", ignore);
+      resolve(client);
+    });
+  });
+}
+
+function giveBack(client: PooledClient): void {
+  client.off("error", ignore);
+  client.release();
 }

@@ -14,7 +14,7 @@ export interface PooledClient extends PostgresClient {
 /** A `Pool` of `pg`. */
 export interface PostgresPool {
   readonly totalCount: number;
-  connect(): Promise<PooledClient>;
+  connect(callback: (error: Error | undefined, client: PooledClient | undefined) => void): void;
   on(event: "error", listener: (error: Error) => void): unknown;
 }
 
