@@ -57,12 +57,27 @@ const PROGRAMS = {
 
 test("every example of the page on deploying is run", () => assert.deepEqual(others, []));
 
+async function outputOf(parts) {
+  const database = server.newSchema();
+  await server.query(`CREATE DATABASE ${database}`);
+  const url = new URL(database, server.url).href;
+  return printedBy([GIVEN, ...parts].join("\n"), { env: { DATABASE_URL: url, DIRECT_URL: url } });
+}
+
 for (const [name, parts] of Object.entries(PROGRAMS)) {
   test(`the manual's example of ${name} completes an order`, async () => {
-    const database = server.newSchema();
-    await server.query(`CREATE DATABASE ${database}`);
-    const url = new URL(database, server.url).href;
-    const env = { DATABASE_URL: url, DIRECT_URL: url };
-    assert.equal(await printedBy([GIVEN, ...parts].join("\n"), { env }), "completed\n");
+    assert.equal(await outputOf(parts), "completed\n");
   });
 }
+
+test("the manual's example of joining a transaction throws if its connection is cut, and the process lives", async () => {
+  const cutOnInsert = "CREATE TABLE orders (id text, total int CHECK (pg_terminate_backend(pg_backend_pid())))";
+  const output = await outputOf([
+    IMPORTS,
+    `await pool.query("${cutOnInsert}");`,
+    opening("postgresStore(pool)"),
+    `try { ${joining} } catch { console.log("thrown", (await engine.instances()).length); }`,
+    EXIT,
+  ]);
+  assert.equal(output, "thrown 0\n");
+});
