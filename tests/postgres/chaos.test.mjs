@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { fork } from "node:child_process";
 import { once } from "node:events";
+import { text } from "node:stream/consumers";
 import { range } from "../engine/support/world.mjs";
 import { cutConnections, server, test, until } from "./support/server.mjs";
 import { FREEZING, insist, openShop } from "./support/shop.mjs";
@@ -15,8 +16,11 @@ test("four workers finish 2,000 instances through kills, a freeze, cut connectio
   let [tasks, frozen] = [0, undefined];
 
   function spawnWorker() {
-    const worker = fork(new URL("support/worker.mjs", import.meta.url), [server.url], { execArgv: [] });
-    worker.on("exit", (code, signal) => signal === "SIGKILL" || errors.push(`A worker has ended with ${code}.`));
+    const worker = fork(new URL("support/worker.mjs", import.meta.url), [server.url], { execArgv: [], silent: true });
+    const said = text(worker.stderr);
+    worker.on("exit", async (code, signal) => {
+      if (signal !== "SIGKILL") errors.push(`A worker has ended with ${code ?? signal}: ${await said}`);
+    });
     return worker.on("message", ({ instanceId, elementId, freezes, error }) => {
       if (error) errors.push(error);
       if (freezes) frozen = worker;
