@@ -10,8 +10,7 @@ const fixture = JSON.parse(readFileSync(new URL("fixtures/format-1.json", import
 
 for (const [title, active] of Object.entries({ contract: "file", greeting: "wait" })) {
   test(`the project "${title}" of format 1 opens from storage and from a link`, needsChromium, async (t) => {
-    const { url, stop } = await startServer();
-    t.after(stop);
+    const url = await startServer();
     const localStorage = Object.entries(fixture[title].localStorage).map(([name, value]) => ({ name, value }));
     const storageState = { cookies: [], origins: [{ origin: new URL(url).origin, localStorage }] };
     for (const options of [{ url, storageState }, { url: url + fixture[title].hash }]) {

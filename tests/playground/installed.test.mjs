@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { copyFileSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
-import { after, before, describe, test } from "node:test";
+import { before, describe, test } from "node:test";
 import * as vite from "vite";
 import { inProject } from "../../scripts/project.mjs";
 import { consumerOf, output, tarball } from "../package/install.mjs";
@@ -16,23 +16,22 @@ import { startServer, visit } from "./page.mjs";
 const modelWith = (id) => b.bpmn(b.path(b.start(), b.element("userTask", id), b.end()));
 
 describe("installed from a tarball", () => {
-  let consumer, cli, server, built;
+  let consumer, cli, url, built;
   before(async () => {
     consumer = consumerOf(tarball());
     cli = join(consumer, "node_modules/.bin/tokenway");
     writeFileSync(join(consumer, "mine.bpmn"), modelWith("first"));
-    server = await startServer(["mine.bpmn"], { cli, cwd: consumer });
+    url = await startServer(["mine.bpmn"], { cli, cwd: consumer });
   });
-  after(() => server.stop());
 
   /** Unlike `fetch`, this sends the path and the headers as they are given. */
   async function statusOf(path, options) {
-    const [response] = await once(request(server.url, { path, agent: false, ...options }).end(), "response");
+    const [response] = await once(request(url, { path, agent: false, ...options }).end(), "response");
     return response.resume().statusCode;
   }
 
   test("tokenway playground opens the file, and a reload shows what was saved since", needsChromium, async (t) => {
-    const ui = await visit(t, { url: server.url });
+    const ui = await visit(t, { url });
     await ui.press("Play");
     await ui.shows("first", "active");
     await ui.page.reload();
@@ -44,7 +43,7 @@ describe("installed from a tarball", () => {
   });
 
   test("it serves its own page on loopback, and nothing else from the disk", async () => {
-    assert.match(server.url, /^http:\/\/127\.0\.0\.1:\d+\/$/);
+    assert.match(url, /^http:\/\/127\.0\.0\.1:\d+\/$/);
     assert.equal(await statusOf("/"), 200);
     const elsewhere = [
       "/mine.bpmn",
@@ -60,7 +59,7 @@ describe("installed from a tarball", () => {
   });
 
   test("the licences of what the page bundles come with it", async () => {
-    const text = await (await fetch(`${server.url}licenses.txt`)).text();
+    const text = await (await fetch(`${url}licenses.txt`)).text();
     for (const name of ["bpmn-js", "bpmn-auto-layout", "bpmn-font", "preact"])
       assert.ok(text.includes(`## ${name} - `), name);
   });
@@ -73,7 +72,7 @@ describe("installed from a tarball", () => {
     writeFileSync(join(consumer, "broken.bpmn"), "<a>\n<b></a>");
     assert.throws(playground("broken.bpmn"), /broken\.bpmn:2:\d+: error/);
     assert.throws(playground("--port", "http"), /--port must be a number/);
-    assert.throws(playground("--port", new URL(server.url).port), /cannot be used \(EADDRINUSE\)/);
+    assert.throws(playground("--port", new URL(url).port), /cannot be used \(EADDRINUSE\)/);
   });
 
   async function buildOwnViewer() {

@@ -11,38 +11,34 @@ import { launchChromium } from "../support/browser.mjs";
 export const CLI = inProject("pkg/dist/cli.js");
 const PATIENCE_MILLISECONDS = 60_000;
 
-/** Starts `tokenway playground` on a free port. */
-export async function startServer(args = [], { cli = CLI, cwd } = {}) {
-  const child = spawn(process.execPath, [cli, "playground", "--port", "0", ...args], { cwd });
-  const ended = once(child, "exit").then(([code]) => assert.fail(`The server ended with code ${code}.`));
-  const [output] = await Promise.race([once(child.stdout, "data"), ended]);
-  return { url: /http\S+/.exec(output)[0], stop: () => child.kill() };
-}
-
 let shared;
-const ownServers = [];
+const servers = [];
 after(async () => {
-  for (const stop of ownServers) stop();
-  const [server, browser] = (await shared) ?? [];
-  server?.stop();
+  for (const server of servers) server.kill();
+  const [, browser] = (await shared) ?? [];
   await browser?.close();
 });
 
-/** A server of its own for some files. It outlasts the page, whose worker may still be loading. */
-export async function visitServed(t, files, options) {
-  const { url, stop } = await startServer(files, options);
-  ownServers.push(stop);
-  return visit(t, { url });
+/** Gives the URL of a new `tokenway playground`. It outlasts every page, since a worker may still be loading. */
+export async function startServer(args = [], { cli = CLI, cwd } = {}) {
+  const child = spawn(process.execPath, [cli, "playground", "--port", "0", ...args], { cwd });
+  servers.push(child);
+  const ended = once(child, "exit").then(([code]) => assert.fail(`The server ended with code ${code}.`));
+  const [output] = await Promise.race([once(child.stdout, "data"), ended]);
+  return /http\S+/.exec(output)[0];
 }
+
+/** A page from a server of its own, for some files. */
+export const visitServed = async (t, files, options) => visit(t, { url: await startServer(files, options) });
 
 /** A page with storage of its own, at the fastest speed. `options` are those of a Playwright context, and `url`. */
 export async function visit(t, { url, ...options } = {}) {
   shared ??= Promise.all([startServer(), launchChromium()]);
-  const [server, browser] = await shared;
+  const [sharedUrl, browser] = await shared;
   const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
   context.setDefaultTimeout(PATIENCE_MILLISECONDS);
   const page = await context.newPage();
-  const { origin } = new URL(url ?? server.url);
+  const { origin } = new URL(url ?? sharedUrl);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.stack));
   context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
@@ -51,7 +47,7 @@ export async function visit(t, { url, ...options } = {}) {
     await context.close();
     assert.deepEqual(faults, []);
   });
-  await page.goto(url ?? server.url);
+  await page.goto(url ?? sharedUrl);
   // The page paces itself by its animations, so this spares the tests most of their waiting.
   await (await context.newCDPSession(page)).send("Animation.setPlaybackRate", { playbackRate: 20 });
   const playground = new Playground(page);
