@@ -27,10 +27,15 @@ export function output(cwd, program, args, env = {}) {
   }
 }
 
+const temporaryFolders = [];
+process.once("exit", () => {
+  for (const folder of temporaryFolders) rmSync(folder, { recursive: true });
+});
+
 /** An empty folder that lasts as long as this process. */
 export function temporaryFolder() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "tokenway-")));
-  process.once("exit", () => rmSync(folder, { recursive: true }));
+  temporaryFolders.push(folder);
   return folder;
 }
 
