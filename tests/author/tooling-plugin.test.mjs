@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import tokenway from "tokenway/plugin";
-import { temporaryFolder } from "../package/install.mjs";
+import { temporaryFolder } from "../support/folder.mjs";
 
 const folder = temporaryFolder();
 const operations = join(folder, "operations.ts");

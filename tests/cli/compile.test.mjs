@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { load } from "tokenway";
-import { temporaryFolder } from "../package/install.mjs";
+import { temporaryFolder } from "../support/folder.mjs";
 import { tokenway } from "./shell.mjs";
 
 const IMPORTS = 'import { defineProcess, effect } from "tokenway/author";';

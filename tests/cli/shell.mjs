@@ -1,10 +1,10 @@
 // Runs the built command in a folder of its own.
 
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { temporaryFolder } from "../support/folder.mjs";
 
 export const CLI = fileURLToPath(new URL("../../pkg/dist/cli.js", import.meta.url));
 /** A command that hangs should fail its own test, not stall the suite. */
@@ -15,7 +15,7 @@ export const tokenway = (args, files = {}) => inFolder(files, (run) => run(args)
 
 /** For several commands on the same files. `use` gets a function that runs one, and one that writes more files. */
 export function inFolder(files, use) {
-  const cwd = mkdtempSync(join(tmpdir(), "tokenway-"));
+  const cwd = temporaryFolder();
   function write(more) {
     for (const [name, content] of Object.entries(more)) {
       const isRaw = typeof content === "string" || Buffer.isBuffer(content);
@@ -30,12 +30,8 @@ export function inFolder(files, use) {
     if (error) throw error;
     return { status, stdout, stderr };
   }
-  try {
-    write(files);
-    return use(run, write);
-  } finally {
-    rmSync(cwd, { recursive: true });
-  }
+  write(files);
+  return use(run, write);
 }
 
 export const lines = (...texts) => texts.map((text) => `${text}\n`).join("");

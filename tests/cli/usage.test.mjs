@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { inProject, root } from "../../scripts/project.mjs";
 import { assertNamedIn, blocksOf } from "../docs/examples.mjs";
-import { temporaryFolder } from "../package/install.mjs";
 import * as b from "../support/bpmn.mjs";
+import { temporaryFolder } from "../support/folder.mjs";
 import { CLI, HUNG_MS, tokenway } from "./shell.mjs";
 
 test("help goes to standard output, and succeeds", () => {

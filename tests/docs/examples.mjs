@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
 import { inProject, root } from "../../scripts/project.mjs";
-import { temporaryFolder } from "../package/install.mjs";
+import { temporaryFolder } from "../support/folder.mjs";
 
 /** What examples import besides Tokenway. */
 const PACKAGES = ["@opentelemetry", "better-sqlite3", "esbuild", "pg", "zod"];

@@ -6,8 +6,9 @@ import { basename, join } from "node:path";
 import { before, test } from "node:test";
 import { npmProgram } from "../../scripts/commands.mjs";
 import { inProject } from "../../scripts/project.mjs";
-import { output, tarball, temporaryFolder } from "../package/install.mjs";
+import { output, tarball } from "../package/install.mjs";
 import { needsChromium, openPage, serve } from "../support/browser.mjs";
+import { temporaryFolder } from "../support/folder.mjs";
 import { blocksOf, promisedBy, read } from "./examples.mjs";
 
 const PAGE = "docs/setup.md";

@@ -1,17 +1,15 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import Database from "better-sqlite3";
 import { inProject } from "../../scripts/project.mjs";
+import { temporaryFolder } from "../support/folder.mjs";
 
-const folder = mkdtempSync(join(tmpdir(), "tokenway-"));
-after(() => rmSync(folder, { recursive: true }));
+const folder = temporaryFolder();
 
 async function serve(t, data, bankDelayMs) {
   const options = [

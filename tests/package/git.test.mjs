@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { inProject, root } from "../../scripts/project.mjs";
-import { consumerOf, output, PATH_TAKEN, temporaryFolder } from "./install.mjs";
+import { temporaryFolder } from "../support/folder.mjs";
+import { consumerOf, output, PATH_TAKEN } from "./install.mjs";
 
 // The install is under test, not the optimiser. The target folder is not the checkout's own, where cargo could
 // mistake this build for that one.

@@ -1,10 +1,10 @@
 // Installs the package as a user would: into a project of their own, outside the checkout.
 
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { inProject, root } from "../../scripts/project.mjs";
+import { temporaryFolder } from "../support/folder.mjs";
 
 /** What consumer/run-process.mjs returns. */
 export const PATH_TAKEN = "pack ship complete";
@@ -25,18 +25,6 @@ export function output(cwd, program, args, env = {}) {
   } catch (error) {
     throw new Error(`${error.message}\n${error.stdout}`);
   }
-}
-
-const temporaryFolders = [];
-process.once("exit", () => {
-  for (const folder of temporaryFolders) rmSync(folder, { recursive: true });
-});
-
-/** An empty folder that lasts as long as this process. */
-export function temporaryFolder() {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "tokenway-")));
-  temporaryFolders.push(folder);
-  return folder;
 }
 
 /** Packs the checkout, and returns the path of the tarball. */

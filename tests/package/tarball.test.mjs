@@ -8,7 +8,8 @@ import * as vite from "vite";
 import { npmProgram } from "../../scripts/commands.mjs";
 import { root } from "../../scripts/project.mjs";
 import { needsChromium, openPage, serve } from "../support/browser.mjs";
-import { ANALYSIS, consumerOf, output, PATH_OF_ENGINE, PATH_TAKEN, tarball, temporaryFolder } from "./install.mjs";
+import { temporaryFolder } from "../support/folder.mjs";
+import { ANALYSIS, consumerOf, output, PATH_OF_ENGINE, PATH_TAKEN, tarball } from "./install.mjs";
 
 describe("installed from a tarball, with no Rust", () => {
   let consumer;

@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { output, temporaryFolder } from "../package/install.mjs";
+import { output } from "../package/install.mjs";
 import { needsChromium } from "../support/browser.mjs";
+import { temporaryFolder } from "../support/folder.mjs";
 import { CLI, visit } from "./page.mjs";
 
 test("an exported run passes tokenway test, and replays in a fresh page", needsChromium, async (t) => {

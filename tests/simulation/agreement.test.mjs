@@ -1,12 +1,11 @@
 // The example host on the bare port and the reference host, side by side on the models that both can run.
 
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { load, Simulation } from "tokenway";
 import { Host } from "../../examples/host/host.js";
+import { temporaryFolder } from "../support/folder.mjs";
 import { EXAMPLE_HOST_CONSTRUCTS, generateModel, generateVariables, randomOf } from "../support/generate.mjs";
 
 const SEEDS = Number(process.env.SEEDS ?? 50);
@@ -55,8 +54,7 @@ async function compareHosts(seed, file) {
   assertAlike(host, run, seed);
 }
 
-test("after each input both hosts wait for the same things, and they end alike", async (context) => {
-  const folder = mkdtempSync(join(tmpdir(), "tokenway-"));
-  context.after(() => rmSync(folder, { recursive: true }));
+test("after each input both hosts wait for the same things, and they end alike", async () => {
+  const folder = temporaryFolder();
   for (let seed = 0; seed < SEEDS; seed++) await compareHosts(seed, join(folder, `${seed}.json`));
 });

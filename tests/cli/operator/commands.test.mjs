@@ -17,8 +17,8 @@ const charge = {
   },
 };
 
-test("every command has help, and is in the manual", (t) => {
-  const { run } = projectWith(t, []);
+test("every command has help, and is in the manual", () => {
+  const { run } = projectWith([]);
   const names = Array.from(run("--help").stdout.matchAll(/^ {2}(\S+)/gm), ([, name]) => name);
   const manual = read("docs/command-line.md");
   for (const name of names.slice(names.indexOf("instances"))) {
@@ -161,8 +161,8 @@ test("an export has the stored diagram, or the user's own if it is the same proc
   assertFails(site.run("export i other.bpmn"), 1, /do not hold the process "main" as the instance has it/);
 });
 
-test("a store that is not there is never created", (t) => {
-  const { cwd, run, write } = projectWith(t, ["better-sqlite3"]);
+test("a store that is not there is never created", () => {
+  const { cwd, run, write } = projectWith(["better-sqlite3"]);
   write("empty.db", "");
   write("text.db", "This is not a database at all.");
   new Database(join(cwd, "other.db")).exec("CREATE TABLE own (x)").close();
@@ -176,7 +176,7 @@ test("a store that is not there is never created", (t) => {
 test("without better-sqlite3 it takes node:sqlite, or says what to install", async (t) => {
   const site = await openSite(t, WAITING);
   await site.start("i");
-  const result = projectWith(t, []).run(["instances", "--store", join(site.cwd, "app.db")]);
+  const result = projectWith([]).run(["instances", "--store", join(site.cwd, "app.db")]);
   const isBuiltIn = await import("node:sqlite").then(Boolean, () => false);
   if (isBuiltIn) assert.match(result.stdout, /^i +main +running/m);
   else assertFails(result, 1, /npm install better-sqlite3/);
@@ -195,7 +195,7 @@ test("mistakes in the line exit with 2, and repeat no password", async (t) => {
     ["instances --store mysql://me:hunter2@127.0.0.1/db", /^(?!.*hunter2).*must begin with postgres/],
   ];
   for (const [args, message] of mistakes) assertFails(site.run(args), 2, message);
-  assertFails(projectWith(t, []).run("instances"), 2, /--store, or in TOKENWAY_STORE/);
+  assertFails(projectWith([]).run("instances"), 2, /--store, or in TOKENWAY_STORE/);
   assertFails(site.run("status postgres://me:hun@ter2@127.0.0.1/db"), 1, /me:\*\*\*@127/);
   assertFails(site.run(["instances", "--store", "user=me password=hunter2"]), 1, /password=\*\*\*/);
 });

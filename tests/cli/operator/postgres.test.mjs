@@ -16,7 +16,7 @@ describe("on PostgreSQL", { skip: withoutPostgres }, () => {
     const schema = server.newSchema();
     const world = await openWorld(t, line(user("u")), { store: postgresStore(server.pool(), { schema }) });
     await world.start("i");
-    const { json } = projectWith(t, ["pg"], { TOKENWAY_STORE: server.url, TOKENWAY_SCHEMA: schema });
+    const { json } = projectWith(["pg"], { TOKENWAY_STORE: server.url, TOKENWAY_SCHEMA: schema });
     const records = await recordsOf(world.store);
     assert.deepEqual(pluck(json("instances").items, "id"), ["i"]);
     assert.deepEqual(pluck(json("explain i").waits, "elementId"), ["u"]);
@@ -24,19 +24,19 @@ describe("on PostgreSQL", { skip: withoutPostgres }, () => {
     assert.deepEqual([json("pause i").status, await world.status("i")], ["paused", "paused"]);
   });
 
-  test("it creates no schema, and says what to install", async (t) => {
-    assertFails(projectWith(t, ["pg"]).run(["pause", "i", "--store", server.url]), 1, /"tokenway" is not a Tokenway/);
+  test("it creates no schema, and says what to install", async () => {
+    assertFails(projectWith(["pg"]).run(["pause", "i", "--store", server.url]), 1, /"tokenway" is not a Tokenway/);
     assert.deepEqual(await server.query("SELECT FROM pg_namespace WHERE nspname = 'tokenway'"), []);
-    assertFails(projectWith(t, []).run(["instances", "--store", server.url]), 1, /npm install pg/);
+    assertFails(projectWith([]).run(["instances", "--store", server.url]), 1, /npm install pg/);
   });
 
-  test("a URL without the password that the server wants says so", (t) => {
+  test("a URL without the password that the server wants says so", () => {
     const store = server.url.replace(`:${server.password}@`, "@");
-    assertFails(projectWith(t, ["pg"]).run(["instances", "--store", store]), 1, /needs a password/);
+    assertFails(projectWith(["pg"]).run(["instances", "--store", store]), 1, /needs a password/);
   });
 
-  test("a failure to connect shows no password", (t) => {
-    const { run } = projectWith(t, ["pg"]);
+  test("a failure to connect shows no password", () => {
+    const { run } = projectWith(["pg"]);
     const { url, password } = server;
     const urls = [url.replace(password, `${password}x`), `${url}_gone`, url.replace(/:\d+\//, ":port/")];
     for (const store of urls) {

@@ -2,19 +2,18 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { sqliteStore } from "tokenway/sqlite";
 import { inProject } from "../../../scripts/project.mjs";
 import { openWorld } from "../../engine/support/world.mjs";
+import { temporaryFolder } from "../../support/folder.mjs";
 import { CLI, HUNG_MS } from "../shell.mjs";
 
 /** A folder in which only `drivers` are installed. */
-export function projectWith(t, drivers, env = {}) {
-  const cwd = mkdtempSync(join(tmpdir(), "tokenway-"));
-  t.after(() => rmSync(cwd, { recursive: true }));
+export function projectWith(drivers, env = {}) {
+  const cwd = temporaryFolder();
   mkdirSync(join(cwd, "node_modules"));
   for (const name of drivers) symlinkSync(inProject(`node_modules/${name}`), join(cwd, "node_modules", name));
   function run(args) {
@@ -33,7 +32,7 @@ export function projectWith(t, drivers, env = {}) {
 
 /** Its engine is on the system's clock, as the command is. */
 export async function openSite(t, xml, options) {
-  const project = projectWith(t, ["better-sqlite3"], { TOKENWAY_STORE: "app.db" });
+  const project = projectWith(["better-sqlite3"], { TOKENWAY_STORE: "app.db" });
   const db = new Database(join(project.cwd, "app.db"));
   const world = await openWorld(t, xml, { store: sqliteStore(db), clock: { now: Date.now }, ...options });
   t.after(() => db.close());
