@@ -15,6 +15,8 @@ export function setUpSqlite() {
   if (!existsSync(cached)) {
     report(`Downloading better-sqlite3 ${version} into ${cache}, or else compiling it (once; a minute or two)`);
     run("npm", ["run", "install"], { cwd: folder, quiet: true });
+    // npm's `nodedir` can name the headers of another Node, and the cache would keep such a build for good.
+    run(process.execPath, [addon], { quiet: true });
     copyWhole(addon, cached);
   }
   if (!existsSync(addon) || !readFileSync(addon).equals(readFileSync(cached))) copyWhole(cached, addon);
