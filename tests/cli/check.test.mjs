@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as b from "../support/bpmn.mjs";
-import { inFolder, tokenway } from "./shell.mjs";
+import { folderWith, tokenway } from "./shell.mjs";
 
 const SOUND = b.bpmn(b.path(b.start(), b.task("work"), b.end()));
 const deadlocking = (join = "join") => [
@@ -49,17 +49,16 @@ test("the scenarios that it writes replay until the model is mended, whatever th
   const processes = ["../Main", "../main"].map((id, index) => ({
     [`models/${index}.bpmn`]: b.definitions(b.process(id, deadlocking())),
   }));
-  inFolder(Object.assign({}, ...processes), (run, write) => {
-    const { problems } = JSON.parse(run("check models/0.bpmn models/1.bpmn --scenarios out/found --json").stdout);
-    const shown = problems.filter(({ scenario }) => scenario);
-    assert.deepEqual(new Set(shown.map(({ file }) => file)), new Set(["models/0.bpmn", "models/1.bpmn"]));
-    assert.equal(new Set(shown.map(({ scenarioFile }) => scenarioFile.toLowerCase())).size, shown.length);
-    for (const { scenarioFile } of shown) assert.match(scenarioFile, /^out\/found\/deadlock-[^/]+\.scenario\.json$/);
-    assert.ok(run("test out").stdout.endsWith(`\n${shown.length} passed, 0 failed\n`));
+  const { run, write } = folderWith(Object.assign({}, ...processes));
+  const { problems } = JSON.parse(run("check models/0.bpmn models/1.bpmn --scenarios out/found --json").stdout);
+  const shown = problems.filter(({ scenario }) => scenario);
+  assert.deepEqual(new Set(shown.map(({ file }) => file)), new Set(["models/0.bpmn", "models/1.bpmn"]));
+  assert.equal(new Set(shown.map(({ scenarioFile }) => scenarioFile.toLowerCase())).size, shown.length);
+  for (const { scenarioFile } of shown) assert.match(scenarioFile, /^out\/found\/deadlock-[^/]+\.scenario\.json$/);
+  assert.ok(run("test out").stdout.endsWith(`\n${shown.length} passed, 0 failed\n`));
 
-    write({ "models/0.bpmn": processes[0]["models/0.bpmn"].replace("parallelGateway", "exclusiveGateway") });
-    assert.equal(run("test out").status, 1);
-  });
+  write({ "models/0.bpmn": processes[0]["models/0.bpmn"].replace("parallelGateway", "exclusiveGateway") });
+  assert.equal(run("test out").status, 1);
 });
 
 test("the steps of pools name their instance, and only those that do something are shown", () => {

@@ -11,10 +11,10 @@ export const CLI = fileURLToPath(new URL("../../pkg/dist/cli.js", import.meta.ur
 export const HUNG_MS = 120_000;
 
 /** `files` maps paths to contents. One that is neither text nor bytes is written as JSON. */
-export const tokenway = (args, files = {}) => inFolder(files, (run) => run(args));
+export const tokenway = (args, files = {}) => folderWith(files).run(args);
 
-/** For several commands on the same files. `use` gets a function that runs one, and one that writes more files. */
-export function inFolder(files, use) {
+/** For several commands on the same files. `run` runs one, and `write` adds files. */
+export function folderWith(files, env = process.env) {
   const cwd = temporaryFolder();
   function write(more) {
     for (const [name, content] of Object.entries(more)) {
@@ -25,13 +25,13 @@ export function inFolder(files, use) {
   }
   function run(args) {
     const words = typeof args === "string" ? args.split(" ") : args;
-    const options = { cwd, encoding: "utf8", maxBuffer: 2 ** 28, timeout: HUNG_MS };
+    const options = { cwd, env, encoding: "utf8", maxBuffer: 2 ** 28, timeout: HUNG_MS };
     const { status, stdout, stderr, error } = spawnSync(process.execPath, [CLI, ...words], options);
     if (error) throw error;
     return { status, stdout, stderr };
   }
   write(files);
-  return use(run, write);
+  return { cwd, run, write };
 }
 
 export const lines = (...texts) => texts.map((text) => `${text}\n`).join("");

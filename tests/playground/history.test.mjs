@@ -66,7 +66,7 @@ test("a served one is followed into a called process, and begins anew at a resta
   for (let left = 2; left > 0; left--) await site.engine.complete(await site.task("i"));
   await site.engine.restart("i");
   await site.engine.complete(await site.task("i"));
-  site.write("i.json", site.run("export i").stdout);
+  site.write({ "i.json": site.run("export i").stdout });
   const replay = replayOn((await visitServed(t, ["i.json"], { cwd: site.cwd })).page);
   await replay.ready();
   await replay.toEnd();
@@ -79,7 +79,7 @@ test("a history that cannot be read is refused with the reason", needsChromium, 
   const site = await openSite(t, b.bpmn(b.path(b.start(), user("u"))));
   await site.start("i");
   const exported = site.json("export i");
-  site.write("cut.json", JSON.stringify(exported).slice(0, -9));
+  site.write({ "cut.json": JSON.stringify(exported).slice(0, -9) });
   assertFails(site.run("playground cut.json --port 0"), 1, /^cut.json:1:1: error: .*cut short/);
   const playground = await visit(t);
   await playground.choose({ "odd.json": JSON.stringify({ ...exported, trace: [null] }) });

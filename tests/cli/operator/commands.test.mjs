@@ -126,7 +126,7 @@ test("what a command sets going is left to the engines, and nothing that it thro
 test("migrate checks, and then moves an instance to the models in files", async (t) => {
   const site = await openSite(t, WAITING);
   await site.start("i", { old: "SECRET" });
-  site.write("new.bpmn", line(user("v"), b.task("unserved")));
+  site.write({ "new.bpmn": line(user("v"), b.task("unserved")) });
   const before = await recordsOf(site.store);
   const refusal = site.run("migrate i new.bpmn --dry-run");
   assertFails(refusal, 1, /"u"/);
@@ -155,16 +155,16 @@ test("an export has the stored diagram, or the user's own if it is the same proc
   const { status, diagrams, trace, history } = site.json("export i");
   assert.equal(load(diagrams).definition().fingerprint, status.fingerprint);
   assert.deepEqual([trace, history], [[...(await site.engine.trace("i"))], [...(await site.engine.history("i"))]]);
-  site.write("same.bpmn", WAITING);
-  site.write("other.bpmn", line(user("v")));
+  site.write({ "same.bpmn": WAITING });
+  site.write({ "other.bpmn": line(user("v")) });
   assert.deepEqual(site.json("export i same.bpmn").diagrams, [WAITING]);
   assertFails(site.run("export i other.bpmn"), 1, /do not hold the process "main" as the instance has it/);
 });
 
 test("a store that is not there is never created", () => {
   const { cwd, run, write } = projectWith(["better-sqlite3"]);
-  write("empty.db", "");
-  write("text.db", "This is not a database at all.");
+  write({ "empty.db": "" });
+  write({ "text.db": "This is not a database at all." });
   new Database(join(cwd, "other.db")).exec("CREATE TABLE own (x)").close();
   const before = readFileSync(join(cwd, "other.db"));
   assertFails(run("pause i --store gone.db"), 1, /no SQLite file "gone.db"/);
@@ -203,7 +203,7 @@ test("mistakes in the line exit with 2, and repeat no password", async (t) => {
 test("the manual's commands succeed", async (t) => {
   const xml = read("examples/orders/order.bpmn");
   const site = await openSite(t, xml, { handlers: { "*"() {} } });
-  site.write("order.bpmn", xml);
+  site.write({ "order.bpmn": xml });
   await site.engine.start("order", { amount: 120, remindAfter: "P1D" }, { id: "o-1" });
   await site.engine.idle();
   const commands = blocksOf("docs/command-line.md", "sh")
